@@ -1,0 +1,123 @@
+"""A graph with numbered vertices, made from whatever `solve` takes."""
+
+from __future__ import annotations
+
+from upsolve.cycles.cutter import check_size
+from upsolve.errors import InputError, quote
+from upsolve.memory import zeros
+from upsolve.result import Frozen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Hashable, Iterable, Mapping, Sequence
+    from typing import Any
+
+
+class Graph(Frozen):
+    """Edge i joins vertices ends[2 * i] and ends[2 * i + 1], which are below `order`."""
+
+    ends: memoryview
+    order: int
+    names: Sequence[Hashable] | None = None  # None where each vertex is called by its number
+    protected: memoryview | int  # a mark of 0 or 1 for each vertex, or the last protected number
+
+    @property
+    def size(self) -> int:
+        return len(self.ends) // 2
+
+    def name(self, vertex: int) -> Hashable:
+        return vertex if self.names is None else self.names[vertex]
+
+    def is_protected(self, vertex: int) -> bool:
+        return vertex <= self.protected if isinstance(self.protected, int) else bool(self.protected[vertex])
+
+    def pairs(self, positions: Iterable[int]) -> tuple[tuple[Hashable, ...], ...]:
+        """The edges at `positions`, as they were given."""
+        ends, names = self.ends, self.names
+        if names is None:
+            return tuple([(ends[2 * at], ends[2 * at + 1]) for at in positions])
+        return tuple([(names[ends[2 * at]], names[ends[2 * at + 1]]) for at in positions])
+
+
+def as_graph(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
+    if isinstance(edges, Graph):
+        return edges
+    if isinstance(protected, str | bytes) or not (protected is None or hasattr(protected, "__iter__")):
+        raise InputError(f"protected is a collection of vertices: for one, write {{{quote(protected)}}}")
+    if hasattr(edges, "__array__"):
+        return _from_array(edges, protected)
+    if isinstance(edges, str | bytes) or not hasattr(edges, "__iter__"):
+        raise InputError(f"edges should be pairs of vertices, an array or a graph, not {quote(edges)}")
+    return _from_pairs(list(edges), protected)
+
+
+def _from_pairs(edges: list[Any], protected: Iterable[Hashable] | None) -> Graph:
+    from upsolve.cycles.kernels.naming import number_ends
+
+    check_size(0, len(edges))
+    numbers: dict[Any, int] = {}
+    ends = zeros("i", 2 * len(edges))
+    if (stop := number_ends(edges, numbers, ends)) < len(edges):
+        raise InputError(f"edge {stop} is {quote(edges[stop])}, not a pair of hashable vertices without NaN")
+    marks = len(numbers) if protected is None else _marks(numbers, protected)
+    return Graph(ends=ends, order=len(numbers), names=list(numbers), protected=marks)
+
+
+def _marks(numbers: Mapping[Any, int], protected: Iterable[Hashable]) -> memoryview:
+    """A list of edges cannot show an isolated vertex, so among numbered vertices any number will do."""
+    marks = zeros("B", len(numbers))
+    numbered = not numbers or any(hasattr(name, "__index__") for name in numbers)
+    for vertex in protected:
+        try:
+            marks[numbers[vertex]] = 1
+        except (KeyError, TypeError):
+            if not (numbered and hasattr(vertex, "__index__")):
+                raise unknown_vertex(vertex, numbers) from None
+    return marks
+
+
+def unknown_vertex(vertex: object, names: Iterable[Hashable]) -> InputError:
+    from difflib import get_close_matches
+    from itertools import islice
+
+    spelled = {str(name).casefold(): name for name in islice(names, 100_000)}
+    near = " or ".join(quote(spelled[name]) for name in get_close_matches(str(vertex).casefold(), spelled))
+    hint = f"; did you mean {near}?" if near else ""
+    return InputError(f"protected vertex {quote(vertex)} is not in the graph{hint}")
+
+
+def _from_array(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
+    import numpy
+
+    array = numpy.asarray(edges)
+    if array.shape != (0,) and (array.ndim != 2 or array.shape[1] != 2):
+        raise InputError(f"an array of edges has shape (m, 2), not {array.shape}")
+    check_size(0, len(array))
+    if array.dtype.kind not in "iu" or not array.size:
+        return _from_pairs(array.tolist(), protected)
+    if protected is not None and not isinstance(protected, numpy.ndarray):
+        protected = list(protected)
+        if not all(hasattr(kind, "__index__") for kind in set(map(type, protected))):
+            return _from_pairs(array.tolist(), protected)
+    chosen = numpy.asarray(() if protected is None else protected)
+    if chosen.dtype.kind == "b":
+        raise InputError("protected lists the vertices themselves; for a mask, pass numpy.flatnonzero(mask)")
+    if chosen.size and (chosen.dtype.kind not in "iu" or chosen.ndim != 1):
+        return _from_pairs(array.tolist(), protected)
+    ends = zeros("i", array.size)
+    numbered = numpy.frombuffer(ends, numpy.int32).reshape(array.shape)
+    order, names = int(array.max()) + 1, None
+    if array.min() >= 0 and order <= min(4 * array.size + 1024, 2**31 - 1):
+        numbered[...] = array
+        chosen = chosen[(chosen >= 0) & (chosen < order)].astype(numpy.intp)
+    else:  # too sparse to index by
+        unique, inverse = numpy.unique(array, return_inverse=True)
+        numbered[...] = inverse.reshape(array.shape)
+        order, names = len(unique), unique.tolist()
+        wanted = set(chosen.tolist())
+        chosen = numpy.array([name in wanted for name in names])
+    if protected is None:
+        return Graph(ends=ends, order=order, names=names, protected=order)
+    marks = zeros("B", order)
+    numpy.frombuffer(marks, numpy.uint8)[chosen] = 1
+    return Graph(ends=ends, order=order, names=names, protected=marks)

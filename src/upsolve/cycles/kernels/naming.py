@@ -1,0 +1,35 @@
+"""Numbers vertices that are Python objects."""
+
+from __future__ import annotations
+
+import cython as cy
+from cython.cimports.upsolve.kernels.primitives import check_signals
+
+
+def number_ends(edges: list[object], numbers: dict[object, int], ends: cy.int[::1]) -> int:
+    """Fill `ends`, adding new vertices to `numbers`. Stops at the first edge that is no pair of hashables."""
+    edge: cy.Py_ssize_t
+    for edge in range(len(ends) // 2):
+        pair = edges[edge]
+        if not isinstance(pair, tuple) and isinstance(pair, (str, bytes, dict)):
+            return edge
+        try:
+            one, other = pair
+            ends[2 * edge] = number_of(one, numbers)
+            ends[2 * edge + 1] = number_of(other, numbers)
+        except (TypeError, ValueError):
+            return edge
+        if edge & 0xFFFF == 0:
+            check_signals()
+    return len(edges)
+
+
+@cy.cfunc
+@cy.exceptval(-1)
+def number_of(vertex: object, numbers: dict[object, int]) -> cy.int:
+    number = numbers.get(vertex)
+    if number is None:
+        if vertex != vertex:
+            raise ValueError
+        number = numbers[vertex] = len(numbers)
+    return number

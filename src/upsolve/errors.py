@@ -1,0 +1,49 @@
+"""The errors that users see, and the wording that they share."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class InputError(ValueError):
+    """The input cannot be used. `cause` says why; `file` and `line` say where, when known."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, file, line)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.file, self.line and f"line {self.line}", self.cause)))
+
+
+class MissingExtra(ImportError):
+    """A feature needs a package that is not installed."""
+
+
+class Rejected(Exception):
+    """A witness breaks the problem's rules. The message says which."""
+
+
+def need(module: str, extra: str) -> Any:
+    """Import an optional package, or say which extra installs it."""
+    try:
+        return __import__(module, fromlist=["*"])
+    except ImportError as error:
+        raise MissingExtra(
+            f"this needs {module}, which cannot be imported ({error}); "
+            f"in upsolve's source folder, run: pip install '.[{extra}]'"
+        ) from None
+
+
+def quote(value: object, most: int = 40) -> str:
+    """A user's value for a message: short, and with no raw control characters."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"a {value.bit_length()}-bit number"
+    shown = repr(value[: most + 1] if isinstance(value, str) else value)
+    return shown if len(shown) <= most else shown[:most] + "..."
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"

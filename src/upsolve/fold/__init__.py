@@ -1,0 +1,5 @@
+"""Count the rectangles that a patterned sheet can be folded into."""
+
+from upsolve.fold.solver import Fold, Rectangle, Sheet, solve
+
+__all__ = ["Fold", "Rectangle", "Sheet", "solve"]

@@ -1,0 +1,184 @@
+"""Which creases mirror the lines around them, and which an edge of the sheet can reach.
+
+A line is a row or a column. With n lines, `radius` and `reach` have an entry for creases 0 to n.
+`radius[c]` is the number of lines on each side of crease c that match their mirror images.
+"""
+
+from __future__ import annotations
+
+import cython as cy
+from cython.cimports.upsolve.kernels.primitives import check_signals, same_bytes
+
+# Bits of `reach`: the top (or left) edge can be folded to here; the bottom (or right) edge can.
+NEAR = cy.declare(cy.const[cy.int], 1)
+FAR = cy.declare(cy.const[cy.int], 2)
+
+BAND = cy.declare(cy.const[cy.int], 16)  # rows that are compared together, column against column
+PATIENCE = cy.declare(cy.const[cy.int], 0x3FFFFFF)  # steps between looks for Ctrl-C
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def same_lines(
+    data: cy.const[cy.uchar][::1],
+    starts: cy.longlong[::1],
+    parts: cy.Py_ssize_t,
+    one: cy.Py_ssize_t,
+    other: cy.Py_ssize_t,
+    size: cy.Py_ssize_t,
+) -> cy.bint:
+    """Whether the `size` bytes at `one` and at `other` are equal, after each of the first `parts` starts."""
+    differs: cy.int = 0
+    if size == 1:
+        for part in range(parts):
+            differs |= data[starts[part] + one] ^ data[starts[part] + other]
+    elif size <= 4:
+        for part in range(parts):
+            for byte in range(size):
+                differs |= data[starts[part] + one + byte] ^ data[starts[part] + other + byte]
+    else:
+        for part in range(parts):
+            if not same_bytes(data, starts[part] + one, starts[part] + other, size):
+                return False
+    return differs == 0
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(-1, check=False)
+def measure(
+    data: cy.const[cy.uchar][::1],
+    starts: cy.longlong[::1],
+    parts: cy.Py_ssize_t,
+    step: cy.Py_ssize_t,
+    size: cy.Py_ssize_t,
+    radius: cy.int[::1],
+    fresh: cy.bint,
+) -> cy.int:
+    """Manacher's algorithm on lines `step` bytes apart. Returns whether any radius is positive.
+
+    Unless `fresh`, `radius` is that of other parts of the same lines, and can only shrink.
+    """
+    lines = len(radius) - 1
+    centre: cy.Py_ssize_t = 0
+    frontier: cy.Py_ssize_t = 0  # centre + radius[centre], the furthest line that any mirror reaches
+    work: cy.Py_ssize_t = 0
+    positive: cy.Py_ssize_t = 0
+    for crease in range(1, lines):
+        most: cy.Py_ssize_t = min(crease, lines - crease) if fresh else radius[crease]
+        known: cy.Py_ssize_t = 0
+        if crease < frontier:  # so the mirror image of this crease is at least centre - radius[centre] >= 0
+            known = min(radius[2 * centre - crease], frontier - crease)
+        if crease + known >= frontier:
+            while known < most and same_lines(
+                data, starts, parts, (crease - known - 1) * step, (crease + known) * step, size
+            ):
+                known += 1
+            centre, frontier = crease, crease + known
+        radius[crease] = known
+        positive |= known
+        work += size * parts + 8
+        if work > PATIENCE:
+            work = 0
+            check_signals()
+    return positive != 0
+
+
+def measure_grid(
+    data: cy.const[cy.uchar][::1],
+    stride: cy.Py_ssize_t,
+    cell: cy.Py_ssize_t,
+    rows: cy.int[::1],
+    columns: cy.int[::1],
+) -> None:
+    """Fill both radii. Row r has `len(columns) - 1` cells of `cell` bytes, from `data[r * stride]`."""
+    starts: cy.longlong[::1] = memoryview(bytearray(8 * BAND)).cast("q")
+    height, width = len(rows) - 1, len(columns) - 1
+    mirrored: cy.Py_ssize_t = 0  # rows before this, from the latest crease on, repeat earlier rows
+    parts: cy.Py_ssize_t = 0
+    work: cy.Py_ssize_t = 0
+    fresh: cy.bint = True
+    with cy.nogil:
+        measure(data, starts, 1, stride, width * cell, rows, True)
+        for row in range(height):
+            mirrored = max(mirrored, row + rows[row])
+            if row >= mirrored:
+                starts[parts] = row * stride
+                parts += 1
+            if parts == BAND or (parts and row == height - 1):
+                if not measure(data, starts, parts, cell, cell, columns, fresh):
+                    break
+                fresh, parts = False, 0
+                work += BAND * (width + 8)
+                if work > PATIENCE:
+                    work = 0
+                    check_signals()
+
+
+def sweep(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> tuple[int, int, int]:
+    """Fill `reach`. Returns the number of reachable intervals, and the ends of the first shortest.
+
+    An edge reaches a crease if it can fold there from the nearest crease that it reaches.
+    """
+    lines = len(radius) - 1
+    edge: cy.Py_ssize_t = lines
+    nears: cy.longlong = 1
+    intervals: cy.longlong = 0
+    low: cy.Py_ssize_t = 0
+    shortest: cy.Py_ssize_t = lines + 1
+    with cy.nogil:
+        for crease in range(lines, 0, -1):
+            reached: cy.bint = crease + radius[crease] >= edge
+            edge = crease if reached else edge
+            reach[crease] = FAR * reached
+            if crease & PATIENCE == 0:
+                check_signals()
+        reach[0], edge = NEAR, 0
+        for crease in range(1, lines + 1):
+            if reach[crease]:
+                intervals += nears
+                if crease - edge < shortest:
+                    low, shortest = edge, crease - edge
+            if crease - radius[crease] <= edge:
+                reach[crease] |= NEAR
+                edge = crease
+                nears += 1
+            if crease & PATIENCE == 0:
+                check_signals()
+    return intervals, low, low + shortest
+
+
+def route(
+    radius: cy.const[cy.int][::1], start: cy.Py_ssize_t, target: cy.Py_ssize_t, other: cy.Py_ssize_t
+) -> list[int]:
+    """The fewest creases that bring an edge from `start` to `target` while the other edge is at `other`."""
+    direction: cy.Py_ssize_t = 1 if other > start else -1
+    # The shortest route to the latest crease reached. A later crease that an earlier stop can fold to
+    # makes the stops after that one useless, so each crease is pushed and popped at most once.
+    stops: list[int] = [start]
+    crease = start
+    while crease != target:
+        crease += direction
+        longest: cy.Py_ssize_t = min(radius[crease], (other - crease) * direction)
+        kept = len(stops)
+        while kept and (crease - cy.cast(cy.Py_ssize_t, stops[kept - 1])) * direction <= longest:
+            kept -= 1
+        if kept < len(stops):
+            del stops[kept + 1 :]
+            stops.append(crease)
+        if crease & 0xFFFFF == 0:
+            check_signals()
+    return stops[1:]
+
+
+def next_reached(reach: cy.const[cy.uchar][::1], crease: cy.Py_ssize_t, near: cy.bint) -> int:
+    """The first crease from `crease` on that the near, or far, edge reaches; `len(reach)` if none."""
+    while crease < len(reach) and not reach[crease] & (NEAR if near else FAR):
+        crease += 1
+    return crease
+
+
+def reachable(reach: cy.const[cy.uchar][::1], low: cy.Py_ssize_t, high: cy.Py_ssize_t) -> bool:
+    return reach[low] & NEAR != 0 and reach[high] & FAR != 0

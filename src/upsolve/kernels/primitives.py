@@ -1,0 +1,22 @@
+"""What primitives.pxd provides, for kernels that run uncompiled."""
+
+
+def prefetch(address: object) -> None:
+    """Start loading a cache line."""
+
+
+def trailing_zeros(word: int) -> int:
+    return (word & -word).bit_length() - 1
+
+
+def load_word(data: memoryview, at: int) -> int:
+    """Eight bytes as one little-endian number."""
+    return int.from_bytes(data[at : at + 8], "little")
+
+
+def same_bytes(data: memoryview, one: int, other: int, size: int) -> bool:
+    return data[one : one + size] == data[other : other + size]
+
+
+def check_signals() -> None:
+    """Raise KeyboardInterrupt if Ctrl-C was pressed."""

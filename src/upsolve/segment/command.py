@@ -1,0 +1,60 @@
+"""`upsolve segment`."""
+
+from __future__ import annotations
+
+from upsolve.errors import InputError
+from upsolve.problem import Option, Report
+from upsolve.segment import judge
+from upsolve.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import SimpleNamespace
+
+EXAMPLES = """\
+echo 2  ab 3  a 1  aab | upsolve segment            the number of words, each with its cost, the text
+echo top100songs | upsolve segment --language en    real text, line by line
+upsolve segment --counts dict.txt news.txt          with one of jieba's dictionaries
+upsolve segment --model spiece.model --ids a.txt    SentencePiece's ids
+upsolve segment --counts dict.txt --save zh.lex     build once; later, use --lexicon zh.lex"""
+
+DICTIONARIES = (
+    Option("--costs", "segment real text, with `word cost` lines or CSV", role="input", metavar="FILE"),
+    Option("--counts", "... with `word count` lines or CSV", role="input", metavar="FILE"),
+    Option("--ranked", "... with a list of words, commonest first", role="input", metavar="FILE"),
+    Option("--language", "... with wordfreq's list for a language, such as en or zh", metavar="CODE"),
+    Option("--model", "... with a SentencePiece unigram model", role="input", metavar="FILE"),
+    Option("--lexicon", "... with a lexicon that --save wrote", role="input", metavar="FILE"),
+)
+_FOR_REAL_TEXT = (
+    Option(
+        "--user", "add a jieba user dictionary (repeatable)", role="input", action="append", metavar="FILE"
+    ),
+    Option("--unknown-cost", "the cost of an unknown character", type=float, metavar="COST"),
+    Option("--ids", "print ids instead of pieces", action="store_true"),
+    Option("--save", "save the lexicon; without FILE, read no text", role="output", metavar="OUT"),
+)
+OPTIONS = (
+    *DICTIONARIES,
+    *_FOR_REAL_TEXT,
+    Option("--best", "print the K cheapest segmentations, one a line", type=int, metavar="K"),
+)
+
+
+def run(settings: SimpleNamespace) -> Report | Iterable[str]:
+    chosen = [option for option in DICTIONARIES if getattr(settings, option.name) is not None]
+    if len(chosen) > 1:
+        raise InputError(f"choose one dictionary, not both {chosen[0].flag} and {chosen[1].flag}")
+    if chosen or settings.best is not None:
+        from upsolve.segment import lines
+
+    if chosen:
+        return lines.run(chosen[0].name, settings)
+    for option in _FOR_REAL_TEXT:
+        if getattr(settings, option.name) is not option.default:
+            raise InputError(f"{option.flag} is for real text: name a dictionary too, as with --counts FILE")
+    with Source.open(settings.file, settings.encoding) as source:
+        if settings.best is not None:
+            return lines.contest_best(*judge.read(source), settings)
+        return judge.stream(source, settings.witness or settings.json or settings.drawn, settings.threads)

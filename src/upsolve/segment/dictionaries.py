@@ -1,0 +1,168 @@
+"""Reads words and their numbers, from files as people keep them or from Python data."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from upsolve.errors import InputError, quote
+from upsolve.source import Source
+
+Columns = tuple[list[str], list[Any]]
+
+_BLANKS = " \t\r"  # a word may hold or be any other space
+_WORD_HEADERS = frozenset(
+    {"word", "words", "term", "token", "piece", "text", "lemma", "ngram", "phrase", "词"}
+)
+_NUMBER_HEADERS = {
+    "cost": frozenset({"cost", "costs", "price", "weight"}),
+    "count": frozenset({"count", "counts", "frequency", "freq", "occurrences", "n", "词频"}),
+}
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def pairs(entries: Any, bare_words: bool = False) -> Columns:
+    """The words and numbers of a mapping, or of pairs. With `bare_words`, a word alone has the number None."""
+    if hasattr(entries, "items"):
+        entries = entries.items()
+    if isinstance(entries, str | bytes) or not hasattr(entries, "__iter__"):
+        raise InputError(f"a dictionary is a mapping or (word, number) pairs, not {quote(entries)}")
+    words, numbers = [], []
+    for entry in entries:
+        try:
+            word, number = (entry, None) if bare_words and isinstance(entry, str) else _not_text(entry)
+        except (TypeError, ValueError):
+            raise InputError(f"entry {len(words)} is {quote(entry)}, not a (word, number) pair") from None
+        words.append(word)
+        numbers.append(number)
+    return words, numbers
+
+
+def _not_text(entry: Any) -> Any:
+    return None if isinstance(entry, str) else entry
+
+
+def numbered_words(source: Any, name: str, encoding: str | None, optional: bool = False) -> Columns:
+    """The words and each one's `name`, "cost" or "count". If that is `optional`, it may be None."""
+    if not is_path(source):
+        words, numbers = pairs(source, optional)
+        for word, number in zip(words, numbers, strict=True) if name == "count" else ():
+            if not (optional and number is None) and (fault := _fault(number, name)):
+                raise InputError(f"the count of {quote(word)} {fault}")
+        return words, numbers
+    with Source.open(source, encoding) as file:
+        text = file.text()
+        if file.suffix in (".csv", ".tsv"):
+            return _from_table(text, name)
+        try:
+            words, numbers = _from_lines(text, name, optional)
+        except InputError as error:
+            # Only a file that fails from its start can be a table under another name.
+            if text[: 1 << 12].strip().count("\n") and _looks_like_table(text, error.line or 0):
+                return _from_table(text, name)
+            raise
+        if not words and not optional:
+            raise InputError(f"has no words: each line should be `word {name}`")
+        return words, numbers
+
+
+def ranked_words(source: Any, encoding: str | None) -> list[str]:
+    if not is_path(source):
+        if isinstance(source, set | frozenset | bytes) or not hasattr(source, "__iter__"):
+            raise InputError(f"a ranked list is words in order, commonest first, not {quote(source)}")
+        return list(source)
+    with Source.open(source, encoding) as file:
+        words = [line for _, line in _lines(file.text())]
+        if not words:
+            raise InputError("has no words: each line should be one, the commonest first")
+        if all(len(parts := word.split()) > 1 and _number(parts[-1]) is not None for word in words):
+            raise InputError(
+                "every line ends with a number: read it as counts or costs, not as a ranked list"
+            )
+        return words
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+        if line := line.strip(_BLANKS):
+            yield number, line
+
+
+def _from_lines(text: str, name: str, optional: bool) -> Columns:
+    """`word number`, where the word may hold spaces; a count may have a tag after it, or come first."""
+    lines = list(_lines(text.replace("\t", " ")))
+    if lines and _is_header(lines[0][1].split(), name):
+        del lines[0]
+    counts = name == "count"
+    if counts and not optional and _counts_come_first(lines):
+        lines = [(number, "{2} {0}".format(*line.partition(" ")).lstrip(" ")) for number, line in lines]
+    words, numbers = [], []
+    for line_number, line in lines:
+        word, _, last = line.rpartition(" ")
+        if counts and word and last.isalpha() and last.isascii():
+            before, _, count = word.rstrip(" ").rpartition(" ")
+            if before and (count.isdecimal() or _number(count) is not None):
+                word, last = before, count
+            elif optional and last.islower() and (len(last) <= 2 or not word.isascii()):
+                word, last = (
+                    "",
+                    word.rstrip(" "),
+                )  # a tag with no count; an English phrase keeps its last word
+                line = last
+        if word and last.isdecimal() and len(last) < 18:
+            number: float | None = int(last)
+        elif (number := _number(last) if word else None) is None and optional:
+            word = line
+        elif number is None:
+            raise InputError(f"{quote(line)} should be a word and then its {name}", line=line_number)
+        elif fault := _fault(number, name):
+            raise InputError(f"the {name} of {quote(word)} {fault}", line=line_number)
+        words.append(word.rstrip(" "))
+        numbers.append(number)
+    return words, numbers
+
+
+def _counts_come_first(lines: list[tuple[int, str]]) -> bool:
+    """As `uniq -c` writes them."""
+    return all(" " in line and line.partition(" ")[0].isdecimal() for _, line in lines) and not all(
+        any(part.isdecimal() for part in line.split()[1:]) for _, line in lines
+    )
+
+
+def _is_header(cells: list[str], name: str) -> bool:
+    names = {cell.strip().casefold() for cell in cells}
+    return bool(names & _WORD_HEADERS and names & _NUMBER_HEADERS[name]) and not any(
+        map(str.isdecimal, names)
+    )
+
+
+def _number(text: str) -> float | None:
+    if "_" in text or len(text) > 400:
+        return None
+    try:
+        return int(text) if text.lstrip("+-").isdecimal() else float(text)
+    except ValueError:
+        return None
+
+
+def _fault(number: Any, name: str) -> str | None:
+    try:
+        if number != number:
+            return "is NaN"
+        if name == "count" and not 0 <= number < 1e300:
+            return f"is {quote(number)}, but must be finite and not negative"
+        if number != float("inf") and not abs(number) < (2**61 if isinstance(number, int) else 1e300):
+            return f"is {quote(number)}, which is too large"
+    except (TypeError, ValueError):
+        return f"is {quote(number)}, not a number"
+    return None
+
+
+def _looks_like_table(text: str, failed_line: int) -> bool:
+    return False
+
+
+def _from_table(text: str, name: str) -> Columns:
+    raise NotImplementedError

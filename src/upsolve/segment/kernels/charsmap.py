@@ -1,0 +1,169 @@
+"""SentencePiece's normalisation: the longest rule of the model's character map, then its rules for spaces.
+
+The map is a darts-clone double array over UTF-8 bytes. Its values are offsets of NUL-ended replacements.
+Every index taken from the map is checked, so a damaged one cannot read outside it.
+"""
+
+from __future__ import annotations
+
+import cython as cy
+from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+from cython.cimports.upsolve.segment.kernels.lattice import Lattice
+from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
+
+from upsolve.memory import zeros
+
+LABEL_BITS = cy.declare(cy.const[cy.uint], 0x800000FF)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def children_of(node: cy.Py_ssize_t, unit: cy.uint) -> cy.Py_ssize_t:
+    return node ^ cy.cast(cy.Py_ssize_t, unit >> 10) << ((unit & 512) >> 6)
+
+
+@cy.final
+@cy.cclass
+class ModelNormaliser(Normaliser):
+    units: cy.const[cy.uint][::1]
+    replacements: cy.const[cy.uchar][::1]  # ends with a NUL
+    literals: Automaton  # the user-defined pieces, which pass unchanged; or None
+    quiet: cy.uchar[::1]  # for each ASCII character: no rule applies if ASCII follows it
+    space: cy.uint
+    collapse: cy.bint
+    prefix: cy.bint
+    suffix: cy.bint
+
+    def __init__(
+        self, units: memoryview, replacements: memoryview, literals: Automaton | None, flags: dict[str, bool]
+    ) -> None:
+        self.units, self.replacements, self.literals = units, replacements, literals
+        self.space = 0x2581 if flags["escape_whitespaces"] else 32
+        self.collapse = flags["remove_extra_whitespaces"]
+        self.suffix = flags["add_dummy_prefix"] and flags["suffix"]
+        self.prefix = flags["add_dummy_prefix"] and not self.suffix
+        self.quiet = zeros("B", 128)
+        for code in range(128):
+            node = self.child(0, code)
+            followed = node > 0 and any([self.child(node, after) > 0 for after in range(128)])  # noqa: C419
+            self.quiet[code] = node < 0 or not (followed or self.units[node] & 256)
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def child(self, node: cy.Py_ssize_t, byte: cy.uint) -> cy.Py_ssize_t:
+        if not len(self.units):
+            return -1
+        node = children_of(node, self.units[node]) ^ byte
+        return node if node < len(self.units) and self.units[node] & LABEL_BITS == byte else -1
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def longest_rule(
+        self, raw: cy.uint[::1], at: cy.Py_ssize_t, stop: cy.Py_ssize_t
+    ) -> tuple[cy.Py_ssize_t, cy.Py_ssize_t]:
+        """Where the longest match from `at` ends, and where its replacement starts; -1 without one."""
+        end = at + 1
+        replacement: cy.Py_ssize_t = -1
+        node: cy.Py_ssize_t = 0
+        for letter in range(at, min(stop, at + 64)):
+            size = utf8_size(raw[letter])
+            for byte in range(size):
+                node = self.child(node, utf8_byte(raw[letter], size, byte))
+                if node < 0:
+                    return end, replacement
+            leaf = children_of(node, self.units[node])
+            if self.units[node] & 256 and leaf < len(self.units):
+                end, replacement = letter + 1, min(self.units[leaf] & 0x7FFFFFFF, len(self.replacements) - 1)
+        return end, replacement
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def mark_literals(
+        self, lattice: Lattice, raw: cy.uint[::1], start: cy.Py_ssize_t, size: cy.Py_ssize_t
+    ) -> cy.int:
+        """Borrow `atoms`, which a model has none of, for the longest literal from each character."""
+        for at in range(size):
+            lattice.codes[at], lattice.atoms[at] = raw[start + at], 0
+        self.literals.scan(lattice.codes, size, lattice.ending)
+        for end in range(1, size + 1):
+            first: cy.Py_ssize_t = lattice.ending[end]
+            for entry in range(first, first + self.literals.entries[4 * first + 1]):
+                lattice.atoms[end + self.literals.entries[4 * entry]] = -self.literals.entries[4 * entry]
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def fill(
+        self, lattice: Lattice, raw: cy.uint[::1], start: cy.Py_ssize_t, stop: cy.Py_ssize_t
+    ) -> cy.Py_ssize_t:
+        literals: cy.bint = self.literals is not None
+        if literals:
+            self.mark_literals(lattice, raw, start, stop - start)
+        room, space, collapse = lattice.room, self.space, self.collapse
+        size: cy.Py_ssize_t = self.prefix
+        started: cy.bint = False  # whether anything but a space to be trimmed has been seen
+        after_space: cy.bint = collapse
+        code: cy.uint
+        at = start
+        lattice.codes[0], lattice.origin[0], lattice.atom_count = space, 0, 0
+        while at < stop:
+            end = at + 1
+            replacement: cy.Py_ssize_t = -1
+            code = raw[at]
+            if literals and lattice.atoms[at - start]:
+                end = at + lattice.atoms[at - start]
+            elif (code | raw[min(end, stop - 1)]) >= 128 or not self.quiet[code]:
+                end, replacement = self.longest_rule(raw, at, stop)
+            elif started:  # the usual character, without a branch on whether it is a space
+                blank: cy.bint = code == 32
+                lattice.codes[min(size, room)] = code + blank * (space - 32)
+                lattice.origin[min(size, room)] = at - start
+                size += 1 - (blank & after_space)
+                after_space, at = blank & collapse, end
+                continue
+            letters: cy.Py_ssize_t = 0
+            skipping: cy.bint = after_space
+            while at + letters < end if replacement < 0 else self.replacements[replacement] != 0:
+                if replacement < 0:
+                    code = raw[at + letters]
+                else:
+                    code, replacement = self.decode(replacement)
+                letters += 1
+                skipping &= code == 32
+                if not skipping:
+                    lattice.codes[min(size, room)] = space if code == 32 else code
+                    lattice.origin[min(size, room)] = at - start
+                    size, after_space = size + 1, collapse and code == 32
+            if not started and not (collapse and letters == 1 and code == 32):
+                started, lattice.origin[0] = True, at - start
+            at = end
+        if not started:
+            return 0
+        if size >= room:
+            return size + 1
+        lattice.origin[size] = stop - start
+        while collapse and size and lattice.codes[size - 1] == space:
+            size -= 1
+        lattice.codes[size], lattice.origin[size + 1] = space, lattice.origin[size]
+        return size + self.suffix
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def decode(self, at: cy.Py_ssize_t) -> tuple[cy.uint, cy.Py_ssize_t]:
+        """The character at a byte of the replacements, and where the next starts."""
+        code: cy.uint = self.replacements[at]
+        more: cy.int = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
+        code &= 0x3F >> more if more else 0x7F
+        while more and self.replacements[at + 1]:
+            at, more = at + 1, more - 1
+            code = code << 6 | self.replacements[at] & 0x3F
+        return min(code, 0x10FFFF), at + 1

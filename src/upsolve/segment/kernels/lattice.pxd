@@ -1,0 +1,27 @@
+cimport cython
+
+from upsolve.segment.kernels.automaton cimport Automaton
+
+
+@cython.final
+cdef class Lattice:
+    cdef Automaton automaton
+    cdef Py_ssize_t room, margin, atom_count
+    cdef readonly Py_ssize_t size
+    cdef unsigned int[::1] codes
+    cdef int[::1] origin, atoms, ending
+    cdef long long[::1] whole_best
+    cdef double[::1] float_best
+
+    cpdef int reserve(self, Py_ssize_t size) except -1
+    cdef int search(self) except -1 nogil
+    cdef int relax(self, int[::1] ending, Py_ssize_t skip, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
+    cdef void settle_atom(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef bint is_reached(self, Py_ssize_t end) noexcept nogil
+    cdef Py_ssize_t last_entry(self, Py_ssize_t end) noexcept nogil
+    cdef Py_ssize_t atom_start(self, Py_ssize_t end) noexcept nogil
+    cdef bint has_word(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef object piece(self, Py_ssize_t start, Py_ssize_t entry)
+
+
+cdef Py_ssize_t copy_codes(str text, unsigned int[::1] codes, Py_ssize_t at) except -1

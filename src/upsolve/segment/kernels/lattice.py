@@ -1,0 +1,246 @@
+"""The words that match in one text, and the cheapest cost of each of its prefixes.
+
+Position p is the point after p letters. Its cost is `best[margin + p]`. The margin is as long as the
+longest word, so that a word can always look back; it is unreachable, or holds the previous window's end.
+An *atom* is a run of letters that must not be cut, such as a number. If it is no word, it is one unknown.
+"""
+
+from __future__ import annotations
+
+import cython as cy
+from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
+from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+
+from upsolve.memory import require, zeros
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any as Number  # not `float`, to which Cython would convert an exact integer
+
+Cost = cy.fused_type(cy.longlong, cy.double)
+
+# Callers keep every real total below half of this, so that it stays recognisable after adding a cost.
+UNREACHED = cy.declare(cy.const[cy.longlong], 0x4000000000000000)
+INFINITY = cy.declare(cy.double, float("inf"))
+CLOSED = cy.declare(cy.const[cy.int], 1)  # the empty list
+
+
+def copy_codes(text: str, codes: cy.uint[::1], at: cy.Py_ssize_t) -> cy.Py_ssize_t:
+    """Write the text's code points from `at`, and return where they end."""
+    for character in text:
+        codes[at] = ord(character)
+        at += 1
+    return at
+
+
+def as_codes(text: str) -> memoryview:
+    codes = zeros("I", len(text))
+    copy_codes(text, codes, 0)
+    return codes
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(-1, check=False)
+def relax_all(
+    entries: cy.const[cy.int][::1],
+    costs: cy.const[Cost][::1],
+    ending: cy.int[::1],
+    best: Cost[::1],
+    shift: cy.Py_ssize_t,
+    start: cy.Py_ssize_t,
+    stop: cy.Py_ssize_t,
+    unreached: Cost,
+    too_dear: Cost,
+) -> cy.int:
+    """Cost the positions after `start` up to `stop`. Position p has `ending[p]` and `best[p + shift]`."""
+    for end in range(start + 1, stop + 1):
+        prefetch(cy.address(entries[4 * cy.cast(cy.Py_ssize_t, ending[min(end + 12, stop)])]))
+        entry: cy.Py_ssize_t = ending[end]
+        last: cy.Py_ssize_t = entry + entries[4 * entry + 1]
+        here = end + shift
+        cheapest: Cost = unreached
+        if last - entry >= 16:  # four running minimums do not wait for each other
+            second: Cost = unreached
+            third: Cost = unreached
+            fourth: Cost = unreached
+            while entry + 4 <= last:
+                cheapest = min(cheapest, best[here + entries[4 * entry]] + costs[2 * entry + 1])
+                second = min(second, best[here + entries[4 * entry + 4]] + costs[2 * entry + 3])
+                third = min(third, best[here + entries[4 * entry + 8]] + costs[2 * entry + 5])
+                fourth = min(fourth, best[here + entries[4 * entry + 12]] + costs[2 * entry + 7])
+                entry += 4
+            cheapest = min(cheapest, second, third, fourth)
+        while entry < last:
+            cheapest = min(cheapest, best[here + entries[4 * entry]] + costs[2 * entry + 1])
+            entry += 1
+        best[here] = cheapest if cheapest < too_dear else unreached
+        if end & 0x7FFF == 0:
+            check_signals()
+    return 0
+
+
+class Lattice:
+    """Scratch space for one text at a time. A normaliser fills `codes`, `size`, `origin` and `atoms`."""
+
+    def __init__(self, automaton: Automaton) -> None:
+        self.automaton, self.margin = automaton, automaton.longest
+        self.size = self.atom_count = 0
+        self.room = -1
+        self.reserve(0)
+
+    def reserve(self, size: cy.Py_ssize_t) -> cy.int:
+        """Make room for `size` letters, and one spare. If that takes new arrays, the old ones are lost."""
+        if size <= self.room:
+            return 0
+        room: cy.Py_ssize_t = size + size // 8 + 256
+        require(20 * room, f"a text of {size:,} letters")
+        self.codes, self.ending = zeros("I", room + 2), zeros("i", room + 2)
+        self.origin, self.atoms = zeros("i", room + 2), zeros("i", room + 2)
+        best = zeros("q", self.margin + room + 1)
+        self.whole_best, self.float_best = best, best.cast("B").cast("d")
+        for at in range(self.margin):
+            if self.automaton.floating:
+                self.float_best[at] = INFINITY
+            else:
+                self.whole_best[at] = UNREACHED
+        self.room = room
+        return 0
+
+    def search(self) -> cy.int:
+        self.automaton.scan(self.codes, self.size, self.ending)
+        done: cy.Py_ssize_t = 0
+        for atom in range(self.atom_count):
+            start: cy.Py_ssize_t = self.atoms[2 * atom]
+            end: cy.Py_ssize_t = self.atoms[2 * atom + 1]
+            for inside in range(start + 1, end):
+                self.ending[inside] = CLOSED
+            self.relax(self.ending, 0, done, end)
+            self.settle_atom(start, end)
+            done = end
+        return self.relax(self.ending, 0, done, self.size)
+
+    def relax(
+        self, ending: cy.int[::1], skip: cy.Py_ssize_t, start: cy.Py_ssize_t, stop: cy.Py_ssize_t
+    ) -> cy.int:
+        """Cost the positions of `ending` after `start` up to `stop`. Its position `skip` is 0 here."""
+        shift = self.margin - skip
+        if self.automaton.floating:
+            return relax_all(
+                self.automaton.entries,
+                self.automaton.float_costs,
+                ending,
+                self.float_best,
+                shift,
+                start,
+                stop,
+                INFINITY,
+                INFINITY,
+            )
+        return relax_all(
+            self.automaton.entries,
+            self.automaton.whole_costs,
+            ending,
+            self.whole_best,
+            shift,
+            start,
+            stop,
+            UNREACHED,
+            UNREACHED // 2,
+        )
+
+    def settle_atom(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.void:
+        if not self.has_word(start, end):
+            start, end = start + self.margin, end + self.margin
+            if self.automaton.floating:
+                unknown = self.float_best[start] + self.automaton.float_costs[1]
+                self.float_best[end] = min(self.float_best[end], unknown)
+            else:
+                whole = self.whole_best[start] + self.automaton.whole_costs[1]
+                self.whole_best[end] = min(self.whole_best[end], whole)
+
+    def has_word(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.bint:
+        first: cy.Py_ssize_t = self.ending[end]
+        for entry in range(first, first + self.automaton.entries[4 * first + 1]):
+            if self.automaton.entries[4 * entry] == start - end:
+                return True
+        return False
+
+    def is_reached(self, end: cy.Py_ssize_t) -> cy.bint:
+        if self.automaton.floating:
+            return self.float_best[self.margin + end] < INFINITY
+        return self.whole_best[self.margin + end] < UNREACHED
+
+    def last_entry(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """The longest word that ends a cheapest spelling of this prefix; -1 where only an atom does.
+
+        Finding it again for the few positions on the path is cheaper than recording it for all.
+        """
+        first: cy.Py_ssize_t = self.ending[end]
+        here = self.margin + end
+        for entry in range(first, first + self.automaton.entries[4 * first + 1]):
+            before = here + self.automaton.entries[4 * entry]
+            if self.automaton.floating:
+                if (
+                    self.float_best[before] + self.automaton.float_costs[2 * entry + 1]
+                    == self.float_best[here]
+                ):
+                    return entry
+            elif self.whole_best[before] + self.automaton.whole_costs[2 * entry + 1] == self.whole_best[here]:
+                return entry
+        return -1
+
+    def atom_start(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        start = end - 1
+        while start and self.ending[start] == CLOSED:
+            start -= 1
+        return start
+
+    def cost(self, end: cy.Py_ssize_t) -> Number:
+        """The cheapest cost of the first `end` letters; None if they cannot be spelled."""
+        if not 0 <= end <= self.size or not self.is_reached(end):
+            return None
+        if self.automaton.floating:
+            return self.float_best[self.margin + end]
+        return self.whole_best[self.margin + end]
+
+    def arrivals(self, end: cy.Py_ssize_t) -> list[tuple[int, int, float]]:
+        """The (start, id, cost) of each piece that ends here, longest first, reached or not."""
+        if not 0 < end <= self.size or self.ending[end] == CLOSED:
+            return []
+        first: cy.Py_ssize_t = self.ending[end]
+        start = self.atom_start(end)
+        found: list = []  # type: ignore[type-arg]
+        for entry in range(first, first + self.automaton.entries[4 * first + 1]):
+            if end + self.automaton.entries[4 * entry] <= start:
+                found.append(self.piece(end + self.automaton.entries[4 * entry], entry))
+        if start < end - 1 and not self.has_word(start, end):
+            found.append(self.piece(start, 0))
+        return found
+
+    def piece(self, start: cy.Py_ssize_t, entry: cy.Py_ssize_t) -> object:
+        if self.automaton.floating:
+            return start, self.automaton.words[entry], self.automaton.float_costs[2 * entry + 1]
+        return start, self.automaton.words[entry], self.automaton.whole_costs[2 * entry + 1]
+
+    def source_index(self, position: cy.Py_ssize_t) -> int:
+        """Where a position lies in the text as it was given."""
+        return self.origin[max(0, min(position, self.size))]
+
+    def scan_window(self, text: str) -> None:
+        """Find the words in one window of a long text."""
+        self.reserve(len(text))
+        self.size = copy_codes(text, self.codes, 0)
+        with cy.nogil:
+            self.automaton.scan(self.codes, self.size, self.ending)
+
+    def follow(self, window: Lattice, skip: cy.Py_ssize_t) -> None:
+        """Move position 0 on over `window`, less its first `skip` letters, which were followed before."""
+        with cy.nogil:
+            while skip < window.size:
+                size = min(window.size - skip, self.room)
+                self.relax(window.ending, skip, skip, skip + size)
+                for at in range(self.margin + 1):
+                    self.whole_best[at] = self.whole_best[at + size]
+                skip += size

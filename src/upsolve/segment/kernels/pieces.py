@@ -1,0 +1,154 @@
+"""Turns paths through a lattice into pieces, for one text or for several in a row.
+
+A path is a *trail*, from the end backwards: step s is the word `trail[2 * s + 1]`, from position
+`trail[2 * s + 2]` to `trail[2 * s]`. Piece i is `found[3 * i : 3 * i + 3]`: its id, start and end.
+"""
+
+from __future__ import annotations
+
+import cython as cy
+from cython.cimports.upsolve.kernels.primitives import check_signals
+from cython.cimports.upsolve.segment.kernels.lattice import Lattice
+from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
+
+from upsolve.memory import grown, zeros
+
+
+class Pieces:
+    def __init__(self, lattice: Lattice, joins: str, unknown_id: int, byte_ids: memoryview) -> None:
+        """`joins` says which neighbours become one piece: "model", "ascii", "possessives" or "none"."""
+        self.lattice, self.unknown_id, self.byte_ids = lattice, unknown_id, byte_ids
+        self.is_model, self.joins_ascii = joins == "model", joins == "ascii"
+        self.joins_possessives = joins == "possessives"
+        self.arrays = {"found": zeros("i", 0), "spelled": zeros("I", 0)}
+        self.raw, self.trail = zeros("I", 0), zeros("i", 0)
+        self.found, self.spelled = self.arrays.values()
+        self.count = self.spelled_size = self.spelled_read = 0
+
+    def make_room(self, steps: cy.Py_ssize_t) -> cy.int:
+        """For `steps` more pieces."""
+        if 3 * (self.count + steps) > len(self.found):
+            with cy.gil:
+                self.found = self.arrays["found"] = grown(
+                    self.arrays["found"], 4 * (self.count + steps) + 768
+                )
+        return 0
+
+    def trace(self) -> cy.Py_ssize_t:
+        """Fill the trail with the cheapest path, and return its steps."""
+        end = self.lattice.size
+        if 2 * end + 1 > len(self.trail):
+            with cy.gil:
+                self.trail = zeros("i", 2 * self.lattice.room + 1)
+        steps: cy.Py_ssize_t = 0
+        while end > 0:
+            entry = self.lattice.last_entry(end)
+            self.trail[2 * steps] = end
+            if entry < 0:
+                self.trail[2 * steps + 1], end = -1, self.lattice.atom_start(end)
+            else:
+                self.trail[2 * steps + 1] = self.lattice.automaton.words[entry]
+                end += self.lattice.automaton.entries[4 * entry]
+            steps += 1
+            if steps & 0x7FFF == 0:
+                check_signals()
+        self.trail[2 * steps] = 0
+        return steps
+
+    def emit(self, steps: cy.Py_ssize_t) -> cy.int:
+        """Add the trail's pieces to those found."""
+        self.make_room(steps)
+        step = steps - 1
+        while step >= 0:
+            word, start, last = self.trail[2 * step + 1], self.trail[2 * step + 2], step
+            if word >= 0:
+                if self.joins_possessives:
+                    last = self.possessive_end(step)
+                self.add(word if last == step else -1, start, self.trail[2 * last])
+            elif self.is_model:
+                while last and self.trail[2 * last - 1] < 0:
+                    last -= 1
+                self.add_unknown(start, self.trail[2 * last])
+                self.make_room(last)
+            else:
+                while (
+                    self.joins_ascii
+                    and last
+                    and self.is_ascii_unknown(last)
+                    and self.is_ascii_unknown(last - 1)
+                ):
+                    last -= 1
+                self.add(-1, start, self.trail[2 * last])
+            step = last - 1
+        return 0
+
+    def is_ascii_unknown(self, step: cy.Py_ssize_t) -> cy.bint:
+        code = self.lattice.codes[self.trail[2 * step + 2]]
+        return self.trail[2 * step + 1] < 0 and (48 <= code <= 57 or 97 <= (code | 32) <= 122)
+
+    def possessive_end(self, step: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """The step that ends an 's straight after this one; or this one."""
+        end: cy.Py_ssize_t = self.trail[2 * step]
+        if (
+            end + 2 <= self.lattice.size
+            and self.lattice.codes[end] == 39
+            and self.lattice.codes[end + 1] == 115
+        ):
+            for later in range(max(0, step - 2), step):
+                if self.trail[2 * later] == end + 2:
+                    return later
+        return step
+
+    def add(self, word: cy.int, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.void:
+        at = 3 * self.count
+        self.found[at] = word
+        self.found[at + 1], self.found[at + 2] = self.lattice.origin[start], self.lattice.origin[end]
+        self.count += 1
+
+    def add_unknown(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.int:
+        """A model's unknown letters: their bytes, or one piece whose letters are kept in `spelled`."""
+        if len(self.byte_ids):
+            self.make_room(4 * (end - start))
+            for at in range(start, end):
+                size = utf8_size(self.lattice.codes[at])
+                for byte in range(size):
+                    word = self.byte_ids[utf8_byte(self.lattice.codes[at], size, byte) & 255]
+                    self.add(word, at, at + (byte == size - 1))  # the last byte takes the character's span
+            return 0
+        first = self.spelled_size + 1
+        self.spelled_size = first + end - start
+        if self.spelled_size > len(self.spelled):
+            with cy.gil:
+                self.spelled = self.arrays["spelled"] = grown(self.arrays["spelled"], 2 * self.spelled_size)
+        self.spelled[first - 1] = end - start
+        for at in range(end - start):
+            self.spelled[first + at] = self.lattice.codes[start + at]
+        self.add(self.unknown_id, start, end)
+        return 0
+
+    def ids(self, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[int]:
+        ids: list[int] = [0] * (last - first)
+        for piece in range(first, last):
+            ids[piece - first] = self.found[3 * piece]
+        return ids
+
+    def spans(self, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[tuple[int, int]]:
+        return [(self.found[3 * piece + 1], self.found[3 * piece + 2]) for piece in range(first, last)]
+
+    def strings(
+        self, text: str, vocabulary: tuple[str, ...], first: cy.Py_ssize_t, last: cy.Py_ssize_t
+    ) -> list[str]:
+        """Slices of the text or, with a model, its own pieces. Ask for each text's once, in order."""
+        strings: list[str] = [""] * (last - first)
+        for piece in range(first, last):
+            word = self.found[3 * piece]
+            if not self.is_model:
+                strings[piece - first] = text[self.found[3 * piece + 1] : self.found[3 * piece + 2]]
+            elif word != self.unknown_id:
+                strings[piece - first] = vocabulary[word]
+            else:
+                start = self.spelled_read + 1
+                self.spelled_read = start + self.spelled[start - 1]
+                letters = self.arrays["spelled"][start : self.spelled_read]
+                strings[piece - first] = str(letters, "utf-32-le", "surrogatepass")
+        return strings

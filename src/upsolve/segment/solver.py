@@ -1,0 +1,246 @@
+"""The API and its result. What only real text needs is imported when it is first used."""
+
+from __future__ import annotations
+
+from upsolve.errors import InputError, counted, quote
+from upsolve.parallel import thread_count
+from upsolve.result import Frozen, Result, lazy
+from upsolve.segment.engine import Engine
+from upsolve.segment.streaming import cost_of
+from upsolve.segment.words import INFINITY, Words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from os import PathLike
+    from typing import Any
+
+    from upsolve.segment.kernels.splitter import Splitter
+
+    Path = str | PathLike[str]
+    Entries = Mapping[str, float] | Iterable[tuple[str, float]]
+
+
+class Segmentation(Result):
+    """One way to spell `text`."""
+
+    cost: float
+    """An int if every cost in the lexicon is."""
+    pieces: tuple[str, ...]
+    text: str
+    _found: bytes  # each piece's id, start and end
+    _lexicon: Lexicon | None = None
+    _printed = ("cost", "pieces")
+    _compared = ("_found",)
+
+    @lazy
+    def ids(self) -> tuple[int, ...]:
+        """Each piece's position in the dictionary; -1, or the model's own id, for an unknown."""
+        return tuple(memoryview(self._found).cast("i")[::3].tolist())
+
+    @lazy
+    def spans(self) -> tuple[tuple[int, int], ...]:
+        """Each piece's (start, end) in `text`, whatever was normalised."""
+        found = memoryview(self._found).cast("i")
+        return tuple(zip(found[1::3].tolist(), found[2::3].tolist(), strict=True))
+
+    def __getstate__(self) -> Any:
+        fields, views = super().__getstate__()
+        return fields | {"_lexicon": None}, views  # a result travels without its dictionary
+
+
+class Lexicon(Frozen):
+    """Words with costs: built once, used on many texts, and safe to share between threads.
+
+    `entries` is a mapping or (word, cost) pairs. Costs are ints or floats, negative too; of duplicates the
+    cheapest counts. Of equally cheap spellings, the one with the longest last word wins, and so on
+    backwards. This constructor is strict; the `from_*` ones are for real text, which always segments.
+
+    >>> Lexicon({"ab": 3, "a": 1, "b": 5}).solve("abab")
+    Segmentation(cost=6, pieces=('ab', 'ab'))
+    """
+
+    _engine: Engine
+
+    def __init__(self, entries: Entries | Engine) -> None:
+        if not isinstance(entries, Engine):
+            from upsolve.segment.dictionaries import pairs
+
+            entries = Engine.build(Words.of(*pairs(entries)))
+        super().__init__(_engine=entries)
+
+    @classmethod
+    def from_costs(
+        cls, source: Path | Entries, *, unknown_cost: float | None = None, encoding: str | None = None
+    ) -> Lexicon:
+        """From `word cost` lines, a CSV file or Python data. An unknown costs the highest cost plus 10."""
+        from upsolve.segment import makers
+
+        return cls(makers.from_costs(source, unknown_cost, encoding))
+
+    @classmethod
+    def from_counts(
+        cls, source: Path | Entries, *, unknown_cost: float | None = None, encoding: str | None = None
+    ) -> Lexicon:
+        """From `word count [tag]` lines, a CSV file or Python data. A word costs ln(total / count)."""
+        from upsolve.segment import makers
+
+        return cls(makers.from_counts(source, unknown_cost, encoding))
+
+    @classmethod
+    def from_ranked(
+        cls, source: Path | Iterable[str], *, unknown_cost: float | None = None, encoding: str | None = None
+    ) -> Lexicon:
+        """From N words, commonest first, matched in any case. A word costs ln(rank * ln N)."""
+        from upsolve.segment import makers
+
+        return cls(makers.from_ranked(source, unknown_cost, encoding))
+
+    @classmethod
+    def from_language(cls, code: str, *, unknown_cost: float | None = None) -> Lexicon:
+        """From wordfreq's largest list for a language, matched in any case. That data is CC BY-SA 4.0."""
+        from upsolve.segment import makers
+
+        return cls(makers.from_language(code, unknown_cost))
+
+    @classmethod
+    def from_model(cls, source: Path | bytes) -> Lexicon:
+        """From a SentencePiece unigram model, whose ids, pieces and decoding it reproduces."""
+        from upsolve.segment import model
+
+        return cls(model.load(source))
+
+    @classmethod
+    def load(cls, source: Path | bytes) -> Lexicon:
+        """Read what `save` wrote. It runs no code, and raises InputError if the file is damaged."""
+        from upsolve.segment import store
+
+        return cls(store.load(source))
+
+    def save(self, path: Path) -> None:
+        """Write a file that loads without rebuilding."""
+        from upsolve.files import replacing
+        from upsolve.segment import store
+
+        with replacing(path) as file:
+            file.writelines(store.parts(self._engine))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from upsolve.segment import store
+
+        return Lexicon.load, (b"".join(store.parts(self._engine)),)
+
+    @lazy
+    def _splitter(self) -> Splitter:
+        return self._engine.splitter
+
+    def solve(self, text: str) -> Segmentation | None:
+        """The cheapest spelling, or None. Time is linear in the text and the matches in it."""
+        found = self._splitter.solve(text)
+        return found and self._result(text, *found)  # type: ignore[return-value]
+
+    def _result(self, text: str, cost: Any, pieces: Any, found: Any) -> Segmentation:
+        return Segmentation(cost=cost, pieces=pieces, text=text, _found=found, _lexicon=self)
+
+    def split(self, text: str) -> list[str]:
+        """The pieces alone. Raises InputError if the text cannot be spelled."""
+        return self._splitter.split(text)
+
+    def encode(self, text: str) -> list[int]:
+        """The pieces' ids alone. Raises InputError if the text cannot be spelled."""
+        return self._splitter.encode(text)
+
+    def cost(self, text: str | Iterable[str], *, threads: int | None = None) -> float | None:
+        """The cost alone, or None. The text may come in parts, and a strict lexicon holds none of them."""
+        if not hasattr(text, "__iter__"):
+            raise InputError(f"the text should be a string, or strings, not {quote(text)}")
+        if self.unknown_cost is None:
+            return cost_of(self._engine, [text] if isinstance(text, str) else text, thread_count(threads))
+        best = self.solve(text if isinstance(text, str) else "".join(text))
+        return best.cost if best else None
+
+    def best(self, text: str, k: int) -> list[Segmentation]:
+        """The `k` cheapest spellings, or as many as there are; the first is `solve`'s. Time is k texts'."""
+        from upsolve.segment.ranking import cheapest
+
+        return [self._result(text, *found) for found in cheapest(self._splitter, text, k)]
+
+    def split_batch(self, texts: Iterable[str], *, threads: int | None = None) -> list[list[str]]:
+        """`split` for each text, on all cores."""
+        from upsolve.segment import batches
+
+        return batches.as_lists(self._splitter, texts, "pieces", thread_count(threads))
+
+    def encode_batch(self, texts: Iterable[str], *, flat: bool = False, threads: int | None = None) -> Any:
+        """`encode` for each text, on all cores.
+
+        With `flat`, two NumPy arrays instead of lists: text i has `ids[offsets[i]:offsets[i + 1]]`.
+        """
+        from upsolve.segment import batches
+
+        if flat:
+            return batches.as_arrays(self._splitter, texts, thread_count(threads))
+        return batches.as_lists(self._splitter, texts, "ids", thread_count(threads))
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text that ids stand for. Without a model, an unknown (-1) becomes U+FFFD."""
+        from upsolve.segment.decoding import decode
+
+        return decode(self._engine, self.words, ids)
+
+    def with_words(self, entries: Mapping[str, float | None] | Iterable[Any]) -> Lexicon:
+        """A new lexicon with words added or re-costed. Other words keep their ids.
+
+        A word alone, or with the cost None, gets a cost just low enough for it to stay whole.
+        """
+        from upsolve.segment import editing
+
+        return Lexicon(editing.with_costs(self._engine, entries))
+
+    def without(self, words: Iterable[str]) -> Lexicon:
+        """A new lexicon in which these words never match. Other words keep their ids."""
+        return self.with_words((word, INFINITY) for word in ([words] if isinstance(words, str) else words))
+
+    def with_counts(self, source: Path | Entries, *, encoding: str | None = None) -> Lexicon:
+        """A new lexicon with a jieba user dictionary on top: `word [count] [tag]` lines, or Python data."""
+        from upsolve.segment import editing
+
+        return Lexicon(editing.with_counts(self._engine, source, encoding))
+
+    @lazy
+    def words(self) -> tuple[str, ...]:
+        """The words, by id."""
+        return tuple(self._engine.words.strings())
+
+    @lazy
+    def costs(self) -> tuple[float, ...]:
+        """The costs, by id; infinity for a word that never matches."""
+        return tuple(self._engine.words.numbers())
+
+    @property
+    def unknown_cost(self) -> float | None:
+        """What an unknown character costs; None in a strict lexicon."""
+        return self._engine.settings["unknown_cost"]  # type: ignore[no-any-return]
+
+    @property
+    def notice(self) -> str | None:
+        """The credit and licence that the words carry, if they are wordfreq's."""
+        return self._engine.settings["notice"]  # type: ignore[no-any-return]
+
+    @lazy
+    def _keys(self) -> frozenset[str]:
+        keys = self._engine.keys(self._engine.words)
+        return frozenset(key for key, cost in zip(keys, self.costs, strict=True) if cost != INFINITY)
+
+    def __contains__(self, word: object) -> bool:
+        return (
+            isinstance(word, str) and word != "" and self._engine.keys(Words.of([word], [0]))[0] in self._keys
+        )
+
+    def __len__(self) -> int:
+        """The number of ids."""
+        return len(self._engine.words.costs)
+
+    def __repr__(self) -> str:
+        kind = "strict" if self.unknown_cost is None else f"unknown_cost={self.unknown_cost:.4g}"
+        return f"<Lexicon of {counted(len(self), 'word')}, {kind}>"

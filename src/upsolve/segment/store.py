@@ -1,0 +1,108 @@
+"""The file that a lexicon is saved in, and pickled as. docs/real-text.md gives the format."""
+
+import json
+import struct
+import zlib
+from typing import Any
+
+from upsolve.errors import InputError
+from upsolve.memory import ITEM_SIZES, zeros
+from upsolve.segment.engine import STRICT, Engine, by_rules
+from upsolve.segment.kernels.builder import rises_strictly
+from upsolve.segment.words import Words
+from upsolve.source import Source
+
+MAGIC = b"\x89upsolve-lexicon"
+VERSION = 1
+_PREFIX = struct.Struct(
+    "<16sIIQQ"
+)  # the magic, the version, the CRC-32 and size of the rest, the header's size
+_ALIGNMENT = 64
+
+
+def parts(engine: Engine) -> list[Any]:
+    """The file's bytes, in parts."""
+    words = engine.words
+    text = memoryview(words.text.encode(errors="surrogatepass"))
+    arrays = engine.tables | {"text": text, "offsets": words.offsets, "costs": words.costs}
+    listing = [[name, array.format, len(array)] for name, array in arrays.items()]
+    header = json.dumps({"settings": engine.settings, "arrays": listing}).encode()
+    body, size = [header], len(header)
+    for array in arrays.values():
+        body += bytes(-(_PREFIX.size + size) % _ALIGNMENT), array  # type: ignore[arg-type]
+        size += len(body[-2]) + array.nbytes
+    checksum = 0
+    for part in body:
+        checksum = zlib.crc32(part, checksum)
+    return [_PREFIX.pack(MAGIC, VERSION, checksum, size, len(header)), *body]
+
+
+def load(source: Any) -> Engine:
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = zeros("B", memoryview(source).nbytes)  # a copy of our own, which cannot change once checked
+        data[:] = memoryview(source).cast("B")
+        return _checked(data)
+    with Source.open(source) as file:
+        return _checked(file.binary())
+
+
+def _checked(data: memoryview) -> Engine:
+    if not data or not MAGIC.startswith(data[: len(MAGIC)]):
+        raise InputError("is not a lexicon that upsolve saved")
+    if len(data) < _PREFIX.size:
+        raise InputError("this lexicon is cut off")
+    _, version, checksum, size, header_size = _PREFIX.unpack_from(data)
+    if version != VERSION:
+        raise InputError(
+            f"this lexicon has format version {version}, and this upsolve reads version {VERSION}"
+        )
+    if len(data) < _PREFIX.size + size:
+        raise InputError(f"this lexicon is cut off: it has {len(data):,} of {_PREFIX.size + size:,} bytes")
+    if len(data) > _PREFIX.size + size or zlib.crc32(data[_PREFIX.size :]) != checksum:
+        raise InputError("this lexicon is corrupt: its checksum does not match")
+    try:
+        engine = _unpacked(data, _PREFIX.size + header_size)
+        sound = _is_sound(engine)
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        sound = False
+    if not sound:
+        raise InputError("this lexicon is corrupt: its tables do not fit together")
+    return engine
+
+
+def _unpacked(data: memoryview, at: int) -> Engine:
+    header = json.loads(bytes(data[_PREFIX.size : at]))
+    arrays = {}
+    for name, kind, count in header["arrays"]:
+        start = at + -at % _ALIGNMENT
+        at = start + count * ITEM_SIZES[kind]
+        if not start <= at <= len(data):
+            raise ValueError(name)
+        arrays[name] = data[start:at].cast(kind)
+    text = str(arrays.pop("text"), "utf-8", "surrogatepass")
+    words = Words(text=text, offsets=arrays.pop("offsets"), costs=arrays.pop("costs"))
+    return Engine(words, header["settings"], arrays)
+
+
+def _is_sound(engine: Engine) -> bool:
+    """A checksum stops accidents; this stops a file made to send a kernel out of bounds."""
+    words, settings, model = engine.words, engine.settings, engine.settings["model"]
+    count = len(words.costs)
+    if not (
+        settings.keys() >= STRICT.keys()
+        and words.costs.format in "qd"
+        and len(words.offsets) == count + 1
+        and (words.offsets[0], words.offsets[-1]) == (0, len(words.text))
+        and rises_strictly(words.offsets)
+        and engine.automaton.is_sound(count, zeros("B", len(engine.tables["nodes"]) // 4))
+        and by_rules(settings, engine.tables).is_sound()
+        and (settings["joins"] == "model") == bool(model)
+        and engine.tables["entries"][1] == (settings["unknown_cost"] is not None)
+        and engine.tables["entries"][5] == 0
+    ):
+        return False
+    if model:
+        named = [model["unknown_id"], *model["bytes"], *model["control"], *model["user_defined"]]
+        if len(model["bytes"]) not in (0, 256) or not all(0 <= piece < count for piece in named):
+            return False
+    return engine.splitter is not None  # which checks the types of the rest

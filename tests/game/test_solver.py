@@ -1,0 +1,129 @@
+import itertools
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from upsolve import InputError, game
+from upsolve.errors import Rejected
+from upsolve.game import plan, reference, solver, sweep
+from upsolve.game.verify import verify
+
+
+@st.composite
+def boards(draw):
+    height, width = draw(st.integers(1, 4)), draw(st.integers(1, 5))
+    most = draw(st.sampled_from([1, 9, 2**24, 2**54]))
+    row = st.lists(st.integers(-most, most), min_size=width, max_size=width)
+    table = st.lists(row, min_size=height, max_size=height)
+    stones = sorted(draw(st.lists(st.integers(0, width), min_size=height, max_size=height)), reverse=True)
+    return draw(table), draw(table), stones if draw(st.booleans()) else [0] * height
+
+
+def random_table(rng, height, width, most):
+    return [[rng.randint(-most, most) for _ in range(width)] for _ in range(height)]
+
+
+@pytest.mark.parametrize(("height", "width"), [(1, 1), (1, 3), (3, 1), (2, 2), (2, 3), (3, 2)])
+def test_every_tiny_board(height, width):
+    tables = [
+        np.reshape(cells, (height, width)).tolist()
+        for cells in itertools.product((0, 1), repeat=height * width)
+    ]
+    for a, b in itertools.product(tables, repeat=2):
+        result = game.solve(a, b)
+        assert (result.value, result.moves) == reference.play(a, b), (a, b)
+
+
+@pytest.mark.small
+@given(boards(), st.sampled_from([1, 3, 200]))
+def test_agrees_with_the_rules_however_it_is_laid_out(board, block):
+    a, b, stones = board
+    claimed = frozenset((row, column) for row, count in enumerate(stones) for column in range(count))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plan, "_USUAL_BLOCK", block)
+        patch.setattr(sweep, "CHEAP", 1)
+        patch.setattr(solver, "CHEAP", 1)
+        result = game.solve(a, b, position=stones)
+        assert (result.value, result.moves) == reference.play(a, b, claimed)
+    for (row, column), value in result.choices:
+        gain = -b[row][column] if len(claimed) % 2 else a[row][column]
+        assert value == gain + reference.play(a, b, claimed | {(row, column)})[0]
+
+
+@pytest.mark.small
+@given(boards())
+def test_transposing_and_witnesses(board):
+    a, b, _ = board
+    result = game.solve(a, b)
+    assert game.solve(np.array(a).T, np.array(b).T).value == result.value == verify(a, b, result.moves)
+    for spoiled in result.moves[:-1], result.moves[1:] + result.moves[:1] * 2, (*result.moves, (0, 0)):
+        with pytest.raises(Rejected):
+            verify(a, b, spoiled)
+
+
+def by_rows(a, b):
+    """A second opinion that reaches larger boards than the reference."""
+
+    @cache
+    def value(stones):
+        first = sum(stones) % 2 == 0
+        outcomes = [
+            value((*stones[:row], count + 1, *stones[row + 1 :]))
+            + (a[row][count] if first else -b[row][count])
+            for row, count in enumerate(stones)
+            if count < (stones[row - 1] if row else len(a[0]))
+        ]
+        return (max if first else min)(outcomes, default=0)
+
+    return value((0,) * len(a))
+
+
+@pytest.mark.parametrize(
+    ("height", "width", "most"), [(9, 9, 10**5), (8, 10, 10**12), (3, 50, 3), (25, 4, 10**9)]
+)
+def test_middling_boards(height, width, most):
+    rng = random.Random(height)
+    a, b = random_table(rng, height, width, most), random_table(rng, height, width, most)
+    result = game.solve(a, b)
+    assert result.value == by_rows(a, b) == verify(a, b, result.moves)
+
+
+@pytest.mark.parametrize(("height", "width"), [(13, 13), (1, 100_000), (2, 2000), (100, 4)])
+def test_large_boards_on_any_number_of_threads(height, width):
+    rng = random.Random(width)
+    a, b = random_table(rng, height, width, 2), random_table(rng, height, width, 2)
+    one, three = game.solve(a, b, threads=1), game.solve(a, b, threads=3)
+    assert (one.value, one.moves) == (three.value, three.moves)
+    assert verify(a, b, one.moves) == one.value
+
+
+def test_a_large_board_near_its_end():
+    assert game.solve(np.ones((40, 40), int), position=[40] * 38 + [38, 37]).value == -1
+
+
+@pytest.mark.small
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"a": []}, "at least one row"),
+        ({"a": 3}, "list of rows"),
+        ({"a": [[1, 2], [3]]}, r"a\[1\] has 1 score"),
+        ({"a": [[1]], "b": [[1, 2]]}, "a is 1 x 1, but b is 1 x 2"),
+        ({"a": [[1.5]]}, "not a whole number"),
+        ({"a": [["1"]]}, "not a whole number"),
+        ({"a": np.array([[np.nan]])}, "not a whole number"),
+        ({"a": [[2**63]]}, "too large"),
+        ({"a": [[1e18]]}, "too large to be exact"),
+        ({"a": np.zeros((40, 40), int)}, "would need"),
+        ({"a": np.zeros((24, 24), int)}, "would need"),
+        ({"a": [[1, 2], [3, 4]], "position": [1, 2]}, "the row above has 1"),
+        ({"a": [[1]], "threads": 0}, "threads must be"),
+    ],
+)
+def test_bad_boards(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        game.solve(**arguments)
