@@ -37,6 +37,7 @@ Path("build").mkdir(exist_ok=True)
 setup(
     ext_modules=cythonize(
         kernels(),
+        quiet=True,
         build_dir="build/checked" if CHECKED else "build/fast",
         include_path=["src"],
         shared_utility_qualified_name=RUNTIME,
@@ -47,6 +48,7 @@ setup(
             "initializedcheck": CHECKED,
             "language_level": 3,
             "overflowcheck": CHECKED,
+            "show_performance_hints": not CHECKED,
             "wraparound": False,
         },
     ),

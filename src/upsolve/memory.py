@@ -36,6 +36,17 @@ def zeros(kind: str, count: int) -> memoryview:
     return memoryview(pages)[:size].cast(item)
 
 
+def claim(array: memoryview, threads: int) -> None:
+    """Have the system provide a fresh array's pages now, on all threads, and not later on one."""
+    from upsolve.kernels.numbers import touch_pages
+    from upsolve.parallel import pipeline
+
+    data, step = array.cast("B"), 2 * _HUGE_PAGE
+    pipeline(
+        range(0, len(data), step), lambda start: touch_pages(data[start : start + step]), threads=threads
+    )
+
+
 def filled(kind: str, values: list[int] | list[float]) -> memoryview:
     from array import array
 

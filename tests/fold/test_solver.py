@@ -138,3 +138,14 @@ def test_zero_is_one_colour_whatever_its_sign():
 def test_bad_sheets(sheet, cause):
     with pytest.raises(InputError, match=cause):
         fold.solve(sheet)
+
+
+@pytest.mark.parametrize("spoiled", [None, 0, 700, 1999])
+def test_every_band_of_rows_has_a_say(spoiled):
+    half = np.random.default_rng(1).integers(200, size=(2000, 1000), dtype=np.uint8)
+    cells = np.hstack([half, half[:, ::-1]])
+    if spoiled is not None:
+        cells[spoiled, 3] = 255
+    assert [fold.solve(cells, threads=threads).count for threads in (1, 3)] == [
+        3 if spoiled is None else 1
+    ] * 2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -19,6 +20,7 @@ BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # the default would search the heap several times while importing
     status = run(sys.argv[1:])
     if sys.argv[1:2] and sys.argv[1] in PROBLEMS:
         os._exit(status)  # all is flushed, and tidying up would take longer than a small input did

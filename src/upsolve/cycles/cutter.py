@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from upsolve.cycles.kernels import forest
 from upsolve.errors import InputError
-from upsolve.memory import amount, require, zeros
+from upsolve.memory import amount, claim, require, zeros
 
 MOST_VERTICES = MOST_EDGES = 2 * 10**9
 BATCH = 1 << 17  # edges; a kernel call is short, so Ctrl-C is prompt
@@ -50,26 +50,32 @@ class Cutter:
     `keep` is what to remember of the cut besides its size: "ends", or "positions" as well, or nothing.
     """
 
-    def __init__(self, order: int, edges: int, protected: memoryview | int, keep: str | None) -> None:
+    def __init__(
+        self, order: int, edges: int, protected: memoryview | int, keep: str | None, threads: int = 1
+    ) -> None:
         check_size(order - 1, edges)
         self.drop, self.edges, self.keep = zeros("i", order), edges, keep
         self.last, self.marks = (protected, b"") if isinstance(protected, int) else (-1, protected)
+        if edges > order // 4:
+            claim(self.drop, threads)
         self.shelves: list[_Shelf] = []
         self.seen = self.count = 0
 
     def add(self, ends: memoryview) -> None:
         """Take the next edges. `ends` is overwritten."""
         size = len(ends) // 2
-        all_protected = self.last >= len(self.drop) - 1
+        all_protected = self.last >= len(self.drop) - 1  # so there is nothing to wait for
         if all_protected and not self.keep:
             self.count += forest.join(self.drop, ends, _NOTHING)
         elif size:
             shelf = self._shelf_for(size)
             room = shelf.ends[2 * shelf.used :], shelf.positions[shelf.used :]
-            held = forest.hold_back(ends, self.last, self.marks, *room, self.seen)
+            # Edges among protected vertices form a forest apart, so wait only to keep the cut in order.
+            held = forest.hold_back(ends, self.last, self.marks, not self.keep, *room, self.seen)
             shelf.used += held
-            forest.join(self.drop, ends[: 2 * (size - held)], _NOTHING)
-            if all_protected:  # nothing to wait for
+            closing = forest.join(self.drop, ends[: 2 * (size - held)], _NOTHING)
+            self.count += forest.count_protected(ends[: 2 * closing], self.last) // 2
+            if all_protected:
                 shelf.settle(self.drop)
         self.seen += size
 

@@ -91,7 +91,7 @@ def read(source: Source, threads: int = 1) -> Graph:
 def stream(source: Source, witness: bool, threads: int) -> Report:
     """Solve while reading, holding only the edges at protected vertices."""
     reader = _Reader(source)
-    cutter = Cutter(reader.vertices + 1, reader.edges, reader.protected, "ends" if witness else None)
+    cutter = Cutter(reader.vertices + 1, reader.edges, reader.protected, "ends" if witness else None, threads)
     reader.feed(cutter.add, threads)
     return _report(cutter.finish(), cutter.ends, None)
 

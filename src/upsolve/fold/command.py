@@ -21,4 +21,5 @@ OPTIONS = (
 
 def run(settings: SimpleNamespace) -> Report:
     with Source.open(settings.file, settings.encoding) as source:
-        return judge.report(solve(judge.read(source, settings.packed, settings.threads)))
+        grid = judge.read(source, settings.packed, settings.threads)
+        return judge.report(solve(grid, threads=settings.threads))

@@ -9,6 +9,7 @@ from upsolve.errors import InputError, quote
 from upsolve.fold.grid import Grid, as_grid
 from upsolve.fold.kernels import creases
 from upsolve.memory import require, zeros
+from upsolve.parallel import pipeline, thread_count
 from upsolve.result import Frozen, Result, lazy
 
 TYPE_CHECKING = False
@@ -112,7 +113,7 @@ class Sheet(Result):
                 yield Rectangle(top, left, height, width)
 
 
-def solve(sheet: Any) -> Sheet:
+def solve(sheet: Any, *, threads: int | None = None) -> Sheet:
     """Find every rectangle that folding can leave, in time linear in the sheet.
 
     `sheet` is a list of strings, a list of lists of colours, or an array of shape (n, m) or
@@ -126,9 +127,26 @@ def solve(sheet: Any) -> Sheet:
     """
     grid = as_grid(sheet)
     require(5 * (grid.height + grid.width), f"a {grid.height:,} x {grid.width:,} sheet")
-    radii = zeros("i", grid.height + 1), zeros("i", grid.width + 1)
-    creases.measure_grid(grid.data, grid.stride, grid.cell, *radii)
-    rows, columns = map(_Axis.swept, radii)
+    rows, columns = map(_Axis.swept, _radii(grid, thread_count(threads)))
     (top, height), (left, width) = rows.shortest, columns.shortest
     smallest = Rectangle(top, left, height, width)
     return Sheet(count=rows.count * columns.count, smallest=smallest, grid=grid, _rows=rows, _columns=columns)
+
+
+def _radii(grid: Grid, threads: int) -> tuple[memoryview, memoryview]:
+    """For the rows and for the columns. Columns mirror each other if they do in every band of rows."""
+    rows = zeros("i", grid.height + 1)
+    creases.measure_rows(grid.data, grid.stride, grid.width * grid.cell, rows)
+    bands = max(1, min(threads, grid.height // 64, len(grid.data) >> 20))
+    step = -(-grid.height // bands)
+    found: list[memoryview] = []
+
+    def measure(top: int) -> None:
+        found.append(radius := zeros("i", grid.width + 1))
+        band = rows[top : min(top + step, grid.height)]
+        creases.measure_columns(grid.data[top * grid.stride :], grid.stride, grid.cell, band, radius)
+
+    pipeline(range(0, grid.height, step), measure, threads=bands)
+    for other in found[1:]:
+        creases.keep_least(found[0], other)
+    return rows, found[0]

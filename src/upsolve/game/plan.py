@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MOST_CELLS = 10**7
 MOST_POSITIONS = 10**13
 MOST_TAIL_MOVES = 2**31 - 1
-_USUAL_BLOCK = 200  # long enough to vectorise, short enough for a tile to stay in the cache
+_USUAL_BLOCK = 100  # long enough to vectorise, short enough for a tile to stay in the cache
 
 
 def check_size(height: int, width: int) -> None:

@@ -7,7 +7,7 @@ cdef extern from *:
     """
     #ifdef _MSC_VER
     #include <intrin.h>
-    #define __builtin_prefetch(address) ((void)(address))
+    #define __builtin_prefetch(address, ...) ((void)(address))
     static int __builtin_ctzll(unsigned long long word) { unsigned long at; _BitScanForward64(&at, word); return at; }
     #endif
     #if PY_BIG_ENDIAN
@@ -15,7 +15,12 @@ cdef extern from *:
     #endif
     """
     void prefetch "__builtin_prefetch" (const void *address) noexcept nogil
+    void __builtin_prefetch(const void *address, int writing, int nearness) noexcept nogil
     int trailing_zeros "__builtin_ctzll" (unsigned long long word) noexcept nogil
+
+
+cdef inline void prefetch_far(const void *address) noexcept nogil:
+    __builtin_prefetch(address, 0, 2)
 
 
 cdef inline unsigned long long load_word(const unsigned char[::1] data, Py_ssize_t at) noexcept nogil:

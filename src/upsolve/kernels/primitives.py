@@ -5,6 +5,10 @@ def prefetch(address: object) -> None:
     """Start loading a cache line."""
 
 
+def prefetch_far(address: object) -> None:
+    """The same, but only into the second-level cache, which can wait for more lines at once."""
+
+
 def trailing_zeros(word: int) -> int:
     return (word & -word).bit_length() - 1
 

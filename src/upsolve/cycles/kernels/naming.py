@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals
+else:
+    from upsolve.kernels.primitives import check_signals
 
 
 def number_ends(edges: list[object], numbers: dict[object, int], ends: cy.int[::1]) -> int:

@@ -7,7 +7,11 @@ A line is a row or a column. With n lines, `radius` and `reach` have an entry fo
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals, same_bytes
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals, same_bytes
+else:
+    from upsolve.kernels.primitives import check_signals, same_bytes
 
 # Bits of `reach`: the top (or left) edge can be folded to here; the bottom (or right) edge can.
 NEAR = cy.declare(cy.const[cy.int], 1)
@@ -86,35 +90,47 @@ def measure(
     return positive != 0
 
 
-def measure_grid(
+def measure_rows(
+    data: cy.const[cy.uchar][::1], stride: cy.Py_ssize_t, size: cy.Py_ssize_t, radius: cy.int[::1]
+) -> None:
+    """Fill `radius` for rows of `size` bytes, `stride` bytes apart."""
+    starts: cy.longlong[::1] = memoryview(bytearray(8)).cast("q")
+    with cy.nogil:
+        measure(data, starts, 1, stride, size, radius, True)
+
+
+def measure_columns(
     data: cy.const[cy.uchar][::1],
     stride: cy.Py_ssize_t,
     cell: cy.Py_ssize_t,
-    rows: cy.int[::1],
-    columns: cy.int[::1],
+    rows: cy.const[cy.int][::1],
+    radius: cy.int[::1],
 ) -> None:
-    """Fill both radii. Row r has `len(columns) - 1` cells of `cell` bytes, from `data[r * stride]`."""
+    """Fill `radius` for columns of `cell` bytes, as seen in the rows whose own radii are `rows`."""
     starts: cy.longlong[::1] = memoryview(bytearray(8 * BAND)).cast("q")
-    height, width = len(rows) - 1, len(columns) - 1
     mirrored: cy.Py_ssize_t = 0  # rows before this, from the latest crease on, repeat earlier rows
     parts: cy.Py_ssize_t = 0
     work: cy.Py_ssize_t = 0
     fresh: cy.bint = True
     with cy.nogil:
-        measure(data, starts, 1, stride, width * cell, rows, True)
-        for row in range(height):
+        for row in range(len(rows)):
             mirrored = max(mirrored, row + rows[row])
-            if row >= mirrored:
+            if row >= mirrored or not row:
                 starts[parts] = row * stride
                 parts += 1
-            if parts == BAND or (parts and row == height - 1):
-                if not measure(data, starts, parts, cell, cell, columns, fresh):
+            if parts == BAND or (parts and row == len(rows) - 1):
+                if not measure(data, starts, parts, cell, cell, radius, fresh):
                     break
                 fresh, parts = False, 0
-                work += BAND * (width + 8)
+                work += BAND * (len(radius) + 8)
                 if work > PATIENCE:
                     work = 0
                     check_signals()
+
+
+def keep_least(radius: cy.int[::1], other: cy.const[cy.int][::1]) -> None:
+    for crease in range(len(radius)):
+        radius[crease] = min(radius[crease], other[crease])
 
 
 def sweep(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> tuple[int, int, int]:

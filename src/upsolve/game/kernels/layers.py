@@ -11,7 +11,11 @@ A value is the best that the player to move can make of their gains minus the ot
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals
+else:
+    from upsolve.kernels.primitives import check_signals
 
 Score = cy.fused_type(cy.int, cy.longlong)
 
@@ -218,17 +222,21 @@ def move_in_head(
     gains: cy.pointer[cy.longlong],
     count: cy.Py_ssize_t,
 ) -> cy.void:
-    """An element-wise maximum, two moves a pass. No source block is shorter than this one."""
+    """An element-wise maximum, three moves a pass. No source block is shorter than this one."""
     gain: Score
-    other_gain: Score
-    one, other, gain, other_gain = sources[0], sources[1 - count % 2], gains[0], gains[1 - count % 2]
-    for tail in range(size):
-        values[start + tail] = max(gain - later[one + tail], other_gain - later[other + tail])
-    for move in range(2 - count % 2, count, 2):
-        one, other, gain, other_gain = sources[move], sources[move + 1], gains[move], gains[move + 1]
+    second_gain: Score
+    third_gain: Score
+    for move in range(0, count, 3):
+        middle, last = min(move + 1, count - 1), min(move + 2, count - 1)  # a move twice does no harm
+        source, second, third = sources[move], sources[middle], sources[last]
+        gain, second_gain, third_gain = gains[move], gains[middle], gains[last]
         for tail in range(size):
-            better: Score = max(gain - later[one + tail], other_gain - later[other + tail])
-            values[start + tail] = max(values[start + tail], better)
+            best: Score = max(
+                gain - later[source + tail],
+                second_gain - later[second + tail],
+                third_gain - later[third + tail],
+            )
+            values[start + tail] = max(best, values[start + tail]) if move else best
 
 
 @cy.cfunc
@@ -238,20 +246,27 @@ def move_in_tails(
     layer: Layer, first: cy.Py_ssize_t, last: cy.Py_ssize_t, values: Score[::1], tile: Score[::1]
 ) -> cy.void:
     """Finish up to LANES blocks. They are laid side by side, so that one tail's move serves them all."""
-    longest = layer.starts[last] - layer.starts[last - 1]  # blocks grow with the key
-    never: Score = layer.board.never
-    for lane in range(LANES):
+    starts = cy.declare(cy.Py_ssize_t[8])
+    sizes = cy.declare(cy.Py_ssize_t[8])
+    lane: cy.Py_ssize_t
+    for lane in range(LANES):  # spare lanes repeat the last block
         head = min(first + lane, last - 1)
-        start, size = layer.starts[head], layer.starts[head + 1] - layer.starts[head]
-        for tail in range(size):
-            tile[tail * LANES + lane] = values[start + tail]
-        for tail in range(size, longest):
-            tile[tail * LANES + lane] = never  # this tail does not fit: no move to it is ever best
+        starts[lane], sizes[lane] = layer.starts[head], layer.starts[head + 1] - layer.starts[head]
+    shortest, longest = sizes[0], sizes[LANES - 1]  # blocks grow with the key
+    never: Score = layer.board.never  # no move to a tail that does not fit is ever best
+    for tail in range(shortest):
+        for lane in range(LANES):
+            tile[tail * LANES + lane] = values[starts[lane] + tail]
+    for tail in range(shortest, longest):
+        for lane in range(LANES):
+            tile[tail * LANES + lane] = values[starts[lane] + tail] if tail < sizes[lane] else never
     solve_tile(tile, longest, layer.board.first_move, layer.board.moves, layer.board.gains)
+    for tail in range(shortest):
+        for lane in range(LANES):
+            values[starts[lane] + tail] = tile[tail * LANES + lane]
     for lane in range(last - first):
-        start = layer.starts[first + lane]
-        for tail in range(layer.starts[first + lane + 1] - start):
-            values[start + tail] = tile[tail * LANES + lane]
+        for tail in range(shortest, sizes[lane]):
+            values[starts[lane] + tail] = tile[tail * LANES + lane]
 
 
 @cy.cfunc

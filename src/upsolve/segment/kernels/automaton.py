@@ -14,7 +14,11 @@ unknown letter, and list 1 is empty.
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
+else:
+    from upsolve.kernels.primitives import check_signals, prefetch
 
 LANES = cy.declare(cy.const[cy.int], 16)
 

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, trailing_zeros
-from cython.cimports.upsolve.segment.kernels.automaton import Automaton
 
 from upsolve.memory import grown, require, zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, trailing_zeros
+    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+else:
+    from upsolve.kernels.primitives import check_signals, prefetch, trailing_zeros
+    from upsolve.segment.kernels.automaton import Automaton
 
 ALL_BITS = cy.declare(cy.const[cy.ulonglong], 0xFFFFFFFFFFFFFFFF)
 
@@ -53,6 +58,7 @@ def relabel(codes: cy.uint[::1]) -> tuple:  # type: ignore[type-arg]
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
+@cy.overflowcheck(False)
 def bits_from(bitmap: cy.ulonglong[::1], at: cy.Py_ssize_t) -> cy.ulonglong:
     return bitmap[at >> 6] >> (at & 63) | (bitmap[(at >> 6) + 1] << 1 << (63 - (at & 63)) & ALL_BITS)
 

@@ -7,11 +7,17 @@ Every index taken from the map is checked, so a damaged one cannot read outside 
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.segment.kernels.automaton import Automaton
-from cython.cimports.upsolve.segment.kernels.lattice import Lattice
-from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
 
 from upsolve.memory import zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+    from cython.cimports.upsolve.segment.kernels.lattice import Lattice
+    from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
+else:
+    from upsolve.segment.kernels.automaton import Automaton
+    from upsolve.segment.kernels.lattice import Lattice
+    from upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
 
 LABEL_BITS = cy.declare(cy.const[cy.uint], 0x800000FF)
 

@@ -8,10 +8,15 @@ An *atom* is a run of letters that must not be cut, such as a number. If it is n
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
-from cython.cimports.upsolve.segment.kernels.automaton import Automaton
 
 from upsolve.memory import require, zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
+    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+else:
+    from upsolve.kernels.primitives import check_signals, prefetch
+    from upsolve.segment.kernels.automaton import Automaton
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +47,40 @@ def as_codes(text: str) -> memoryview:
 @cy.cfunc
 @cy.inline
 @cy.nogil
+@cy.exceptval(check=False)
+def cheapest_of_many(
+    entries: cy.const[cy.int][::1],
+    costs: cy.const[Cost][::1],
+    best: Cost[::1],
+    here: cy.Py_ssize_t,
+    entry: cy.Py_ssize_t,
+    last: cy.Py_ssize_t,
+    unreached: Cost,
+) -> Cost:
+    """The best of a long list, four entries at a time: four running minimums do not wait for each other."""
+    first: Cost = unreached
+    second: Cost = unreached
+    third: Cost = unreached
+    fourth: Cost = unreached
+    start = here + entries[4 * entry]
+    # Lengths fall along a list, so if the longest is the list's size, the words start side by side.
+    side_by_side: cy.bint = here - start == last - entry
+    for four in range((last - entry) // 4):
+        at, near = entry + 4 * four, start + 4 * four
+        first = min(first, best[near if side_by_side else here + entries[4 * at]] + costs[2 * at + 1])
+        second = min(
+            second, best[near + 1 if side_by_side else here + entries[4 * at + 4]] + costs[2 * at + 3]
+        )
+        third = min(third, best[near + 2 if side_by_side else here + entries[4 * at + 8]] + costs[2 * at + 5])
+        fourth = min(
+            fourth, best[near + 3 if side_by_side else here + entries[4 * at + 12]] + costs[2 * at + 7]
+        )
+    return min(first, second, third, fourth)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
 @cy.exceptval(-1, check=False)
 def relax_all(
     entries: cy.const[cy.int][::1],
@@ -61,17 +100,9 @@ def relax_all(
         last: cy.Py_ssize_t = entry + entries[4 * entry + 1]
         here = end + shift
         cheapest: Cost = unreached
-        if last - entry >= 16:  # four running minimums do not wait for each other
-            second: Cost = unreached
-            third: Cost = unreached
-            fourth: Cost = unreached
-            while entry + 4 <= last:
-                cheapest = min(cheapest, best[here + entries[4 * entry]] + costs[2 * entry + 1])
-                second = min(second, best[here + entries[4 * entry + 4]] + costs[2 * entry + 3])
-                third = min(third, best[here + entries[4 * entry + 8]] + costs[2 * entry + 5])
-                fourth = min(fourth, best[here + entries[4 * entry + 12]] + costs[2 * entry + 7])
-                entry += 4
-            cheapest = min(cheapest, second, third, fourth)
+        if last - entry >= 16:
+            cheapest = cheapest_of_many(entries, costs, best, here, entry, last, unreached)
+            entry = last - (last - entry) % 4
         while entry < last:
             cheapest = min(cheapest, best[here + entries[4 * entry]] + costs[2 * entry + 1])
             entry += 1

@@ -7,9 +7,13 @@ it, which come next. Rule 0 leaves a character alone.
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
 
 from upsolve.memory import grown, zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
+else:
+    from upsolve.segment.kernels.lattice import Lattice, copy_codes
 
 DIGIT = cy.declare(cy.const[cy.int], 1)
 MARK = cy.declare(cy.const[cy.int], 2)  # belongs to the character before it

@@ -7,11 +7,17 @@ A path is a *trail*, from the end backwards: step s is the word `trail[2 * s + 1
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.kernels.primitives import check_signals
-from cython.cimports.upsolve.segment.kernels.lattice import Lattice
-from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 
 from upsolve.memory import grown, zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals
+    from cython.cimports.upsolve.segment.kernels.lattice import Lattice
+    from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
+else:
+    from upsolve.kernels.primitives import check_signals
+    from upsolve.segment.kernels.lattice import Lattice
+    from upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 
 
 class Pieces:

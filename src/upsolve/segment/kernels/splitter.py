@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import cython as cy
-from cython.cimports.upsolve.segment.kernels.automaton import Automaton
-from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
-from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser
-from cython.cimports.upsolve.segment.kernels.pieces import Pieces
 
 from upsolve.errors import InputError, quote
 from upsolve.memory import zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+    from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
+    from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser
+    from cython.cimports.upsolve.segment.kernels.pieces import Pieces
+else:
+    from upsolve.segment.kernels.automaton import Automaton
+    from upsolve.segment.kernels.lattice import Lattice, copy_codes
+    from upsolve.segment.kernels.normaliser import Normaliser
+    from upsolve.segment.kernels.pieces import Pieces
 
 SHORT = cy.declare(cy.const[cy.int], 200)  # letters that take less time than handing over the GIL may
 KEPT = cy.declare(cy.const[cy.int], 0x100000)  # letters of scratch space worth keeping for the next call
