@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, settings
 
 from upsolve import cli
 
+BUILD = os.environ.get("UPSOLVE_TEST_BUILD")
 # Uncompiled kernels are a hundred times slower, so they get fewer examples.
-EXAMPLES = 25 if os.environ.get("UPSOLVE_TEST_BUILD") == "uncompiled" else 150
+EXAMPLES = 25 if BUILD == "uncompiled" else 150
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -18,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=BUILD == "checked")
+def stop_at_a_failed_check(monkeypatch):
+    """A small kernel function cannot raise: it reports a failed check and goes on, perhaps for ever."""
+    monkeypatch.setattr(sys, "unraisablehook", lambda failure: os.abort())
 
 
 @pytest.fixture

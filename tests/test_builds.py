@@ -10,6 +10,7 @@ import pytest
 
 import upsolve
 from upsolve.kernels import numbers
+from upsolve.memory import filled
 
 ROOT = Path(__file__).parent.parent
 BUILD = os.environ.get("UPSOLVE_TEST_BUILD", "fast")
@@ -21,7 +22,7 @@ def test_which_build_this_is():
     if BUILD != "fast":
         assert Path(upsolve.__file__).is_relative_to(os.environ["PYTHONPATH"])
         with pytest.raises(IndexError):
-            numbers.parse(b"1 2 3 4 5 6 7 8 9 ", memoryview(bytearray(8)).cast("q"))
+            numbers.write_pairs(filled("i", [1, 2]), b" ", b" ", memoryview(bytearray(3)))
 
 
 @pytest.mark.parametrize("build", ["uncompiled", "checked"])

@@ -15,7 +15,7 @@ class InputError(ValueError):
         self.cause, self.file, self.line = cause, file, line
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, (self.file, self.line and f"line {self.line}", self.cause)))
+        return ": ".join(filter(None, (self.file, f"line {self.line}" if self.line else "", self.cause)))
 
 
 class MissingExtra(ImportError):

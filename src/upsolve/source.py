@@ -21,7 +21,7 @@ MOST_UNZIPPED = 1 << 30
 
 
 class Source:
-    """Read once, by one of `chunks`, `decoded`, `whole`, `text` and `binary`. A name ending in .gz is unzipped."""
+    """Read once, by `chunks`, `decoded`, `whole`, `text` or `binary`. A name ending in .gz is unzipped."""
 
     def __init__(self, stream: Any, name: str | None = None, encoding: str | None = None) -> None:
         self.stream, self.name = stream, name

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 # Each is a module here with `main(arguments) -> status`.
-TOOLS: dict[str, str] = {}
+TOOLS = {
+    "check": "judge a program's output, or validate an input",
+    "generate": "print a test case, or write a suite",
+    "stress": "find the smallest input on which a program fails",
+    "play": "play the staircase game against perfect play",
+}
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 

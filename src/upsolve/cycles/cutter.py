@@ -55,7 +55,8 @@ class Cutter:
     ) -> None:
         check_size(order - 1, edges)
         self.drop, self.edges, self.keep = zeros("i", order), edges, keep
-        self.last, self.marks = (protected, b"") if isinstance(protected, int) else (-1, protected)
+        self.last = protected if isinstance(protected, int) else -1
+        self.marks = b"" if isinstance(protected, int) else protected
         if edges > order // 4:
             claim(self.drop, threads)
         self.shelves: list[_Shelf] = []

@@ -67,7 +67,7 @@ def parse_token(
 def census(
     data: cy.const[cy.uchar][::1], start: cy.Py_ssize_t, steps: cy.Py_ssize_t
 ) -> tuple[cy.Py_ssize_t, cy.Py_ssize_t]:
-    """In `steps` STEPs from `start`: the numbers that end, or -1 unless all is digits and blanks; the lines."""
+    """The numbers that end in a stretch (-1 unless it is all digits and blanks), and its line breaks."""
     numbers: cy.Py_ssize_t = 0
     lines: cy.Py_ssize_t = 0
     strange: cy.uchar = 0

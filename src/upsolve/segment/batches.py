@@ -1,7 +1,7 @@
 """Many texts on all cores."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from upsolve.errors import InputError, quote
@@ -11,19 +11,21 @@ from upsolve.segment.kernels.splitter import Splitter
 _LETTERS = 1 << 15  # in one task
 
 
+def _parts(splitter: Splitter, texts: Iterable[str], form: str, threads: int) -> list[Any]:
+    parts: list[Any] = []
+    pipeline(_tasks(texts), lambda task: splitter.batch(task, form), parts.append, threads=threads)
+    return parts
+
+
 def as_lists(splitter: Splitter, texts: Iterable[str], form: str, threads: int) -> list[Any]:
-    results: list[Any] = []
-    pipeline(_tasks(texts), lambda task: splitter.batch(task, form), results.extend, threads=threads)  # type: ignore[arg-type]
-    return results
+    return list(chain.from_iterable(_parts(splitter, texts, form, threads)))
 
 
 def as_arrays(splitter: Splitter, texts: Iterable[str], threads: int) -> tuple[Any, Any]:
     import numpy
 
-    parts: list[Any] = []
-    pipeline(_tasks(texts), lambda task: splitter.batch(task, "flat"), parts.append, threads=threads)
     ids, offsets = [numpy.zeros(0, numpy.int32)], [numpy.zeros(1, numpy.int64)]
-    for found, ends in parts:
+    for found, ends in _parts(splitter, texts, "flat", threads):
         ids.append(numpy.asarray(found))
         offsets.append(numpy.asarray(ends) + offsets[-1][-1])
     return numpy.concatenate(ids), numpy.concatenate(offsets)

@@ -1,15 +1,19 @@
 """Reads words and their numbers, from files as people keep them or from Python data."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from upsolve.errors import InputError, quote
+from upsolve.segment.kernels.wordlist import read_lines
 from upsolve.source import Source
 
 Columns = tuple[list[str], list[Any]]
 
 _BLANKS = " \t\r"  # a word may hold or be any other space
+_COUNT_FIRST = re.compile(r"^[ \t]*(\d+)[ \t]+([^\r\n]+)", re.MULTILINE)
+_TAGS = frozenset({"n", "nr", "ns", "nt", "nz", "v", "vn", "x", "eng"})  # jieba's for names in ASCII
 _WORD_HEADERS = frozenset(
     {"word", "words", "term", "token", "piece", "text", "lemma", "ngram", "phrase", "词"}
 )
@@ -24,12 +28,13 @@ def is_path(source: object) -> bool:
 
 
 def pairs(entries: Any, bare_words: bool = False) -> Columns:
-    """The words and numbers of a mapping, or of pairs. With `bare_words`, a word alone has the number None."""
+    """The words and numbers of a mapping or of pairs. With `bare_words`, a word alone has None."""
     if hasattr(entries, "items"):
         entries = entries.items()
     if isinstance(entries, str | bytes) or not hasattr(entries, "__iter__"):
         raise InputError(f"a dictionary is a mapping or (word, number) pairs, not {quote(entries)}")
-    words, numbers = [], []
+    words: list[str] = []
+    numbers = []
     for entry in entries:
         try:
             word, number = (entry, None) if bare_words and isinstance(entry, str) else _not_text(entry)
@@ -92,42 +97,43 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _from_lines(text: str, name: str, optional: bool) -> Columns:
     """`word number`, where the word may hold spaces; a count may have a tag after it, or come first."""
-    lines = list(_lines(text.replace("\t", " ")))
-    if lines and _is_header(lines[0][1].split(), name):
-        del lines[0]
-    counts = name == "count"
-    if counts and not optional and _counts_come_first(lines):
-        lines = [(number, "{2} {0}".format(*line.partition(" ")).lstrip(" ")) for number, line in lines]
-    words, numbers = [], []
-    for line_number, line in lines:
-        word, _, last = line.rpartition(" ")
-        if counts and word and last.isalpha() and last.isascii():
-            before, _, count = word.rstrip(" ").rpartition(" ")
-            if before and (count.isdecimal() or _number(count) is not None):
-                word, last = before, count
-            elif optional and last.islower() and (len(last) <= 2 or not word.isascii()):
-                word, last = (
-                    "",
-                    word.rstrip(" "),
-                )  # a tag with no count; an English phrase keeps its last word
-                line = last
-        if word and last.isdecimal() and len(last) < 18:
-            number: float | None = int(last)
-        elif (number := _number(last) if word else None) is None and optional:
-            word = line
-        elif number is None:
+    text = text if "\n" in text else text.replace("\r", "\n")
+    tagged = name == "count"
+    if tagged and not optional and _counts_come_first(text):
+        text = _COUNT_FIRST.sub(r"\2 \1", text)
+    first_line = 1 + text.count("\n", 0, len(text) - len(text.lstrip()))
+
+    def read_unusual(line: str, line_number: int) -> tuple[str, float | None] | None:
+        if line_number == first_line and _is_header(line.split(), name):
+            return None
+        word, last = _last_field(line)
+        if tagged and word and last.isascii() and last.isalpha() and _number(last) is None:
+            if _last_field(word)[0] and _number(_last_field(word)[1]) is not None:
+                word, last = _last_field(word)
+            elif optional and last.islower() and (last in _TAGS or not word.isascii()):
+                return word, None  # a tag with no count; an English phrase keeps its last word
+        number = _number(last) if word else None
+        if number is None or (optional and last.isalpha()):
+            if optional:
+                return line, None
             raise InputError(f"{quote(line)} should be a word and then its {name}", line=line_number)
-        elif fault := _fault(number, name):
+        if fault := _fault(number, name):
             raise InputError(f"the {name} of {quote(word)} {fault}", line=line_number)
-        words.append(word.rstrip(" "))
-        numbers.append(number)
-    return words, numbers
+        return word, number
+
+    return read_lines(text, tagged, read_unusual)
 
 
-def _counts_come_first(lines: list[tuple[int, str]]) -> bool:
-    """As `uniq -c` writes them."""
-    return all(" " in line and line.partition(" ")[0].isdecimal() for _, line in lines) and not all(
-        any(part.isdecimal() for part in line.split()[1:]) for _, line in lines
+def _last_field(line: str) -> tuple[str, str]:
+    cut = max(line.rfind(" "), line.rfind("\t")) + 1
+    return line[:cut].rstrip(_BLANKS), line[cut:]
+
+
+def _counts_come_first(text: str) -> bool:
+    """As `uniq -c` writes them: every line starts with a number, and some have no other."""
+    return all(_COUNT_FIRST.match(line) for _, line in _lines(text[:4096].rpartition("\n")[0])) and (
+        all(_COUNT_FIRST.match(line) for _, line in _lines(text))
+        and not all(any(_number(part) is not None for part in line.split()[1:]) for _, line in _lines(text))
     )
 
 

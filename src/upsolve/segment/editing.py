@@ -1,4 +1,4 @@
-"""New lexicons from old ones. Ids never shift: a new word goes last, and a removed one only stops matching."""
+"""New lexicons from old ones. Ids never shift: a new word goes last, and a removed one stops matching."""
 
 from collections.abc import Callable
 from math import exp, floor, log

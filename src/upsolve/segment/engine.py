@@ -25,6 +25,7 @@ MOST_TEXT = 10**9  # letters in one text whose pieces are wanted
 STRICT: Settings = {
     "unknown_cost": None,
     "joins": "none",  # see kernels/pieces.py
+    "ties": "longest",  # which last word wins a tie; or "shortest"
     "folds": False,  # whether the character rules change letters, and so apply to the words too
     "zero_numbers": False,
     "total": None,  # of the counts, where the costs come from counts
@@ -69,20 +70,25 @@ class Engine:
     def splitter(self) -> Splitter:
         from upsolve.segment.kernels.splitter import Splitter
 
-        model, most = self.settings["model"], self.most_letters
-        style = (
-            self.settings["joins"],
-            model["unknown_id"] if model else -1,
-            filled("i", model["bytes"] if model else []),
-        )
+        settings, model = self.settings, self.settings["model"] or {}
+        vocabulary, by_words = tuple(self.words.strings() if model else ()), False
         if model:
-            from upsolve.segment.model import normaliser
+            from upsolve.segment.model import keeps_words_apart, normaliser
 
-            vocabulary = tuple(self.words.strings())
-            rewriter = normaliser(model, self.tables, vocabulary)
+            rewriter, by_words = (
+                normaliser(model, self.tables, vocabulary),
+                keeps_words_apart(self.words, vocabulary),
+            )
         else:
-            vocabulary, rewriter = (), by_rules(self.settings, self.tables)
-        return Splitter(self.automaton, rewriter, style, vocabulary, min(most, MOST_TEXT), too_long)
+            rewriter = by_rules(settings, self.tables)
+        style = (
+            settings["joins"],
+            settings["ties"],
+            model.get("unknown_id", -1),
+            filled("i", model.get("bytes", [])),
+        )
+        limits = len(self.words.costs), min(self.most_letters, MOST_TEXT), too_long
+        return Splitter(self.automaton, rewriter, style, vocabulary, by_words, *limits)
 
 
 def too_long(letters: int) -> InputError:

@@ -108,7 +108,7 @@ def _printed(lexicon: Lexicon, lines: list[str], settings: SimpleNamespace, done
                 else:
                     rows.append(best.ids if settings.ids else best.pieces)
     if settings.json:
-        return "".join(rows)
+        return "".join(map(str, rows))
     if settings.ids:
         return "".join([" ".join(map(str, ids)) + "\n" for ids in rows])
     return "".join([" ".join(filterfalse(str.isspace, pieces)) + "\n" for pieces in rows])

@@ -14,6 +14,7 @@ WORDFREQ_NOTICE = (
     "The words come from wordfreq, by Robyn Speer, whose data is CC BY-SA 4.0; "
     "a lexicon saved from them carries that licence."
 )
+_IN_ANY_CASE: dict[str, Any] = {"folds": True, "joins": "possessives", "ties": "shortest"}
 _WORDFREQ_TOTAL = 10**9  # so that a user dictionary's counts are per billion words
 
 
@@ -31,14 +32,14 @@ def from_counts(source: Any, unknown_cost: float | None, encoding: str | None) -
     costs = [whole - log(count) if count else INFINITY for count in counts]
     if unknown_cost is None:  # that of a word seen once, or of the rarest where counts are fractions
         unknown_cost = whole - log(min(1, min(filter(None, counts))))
-    return _build(words, costs, unknown_cost, characters.exact(), joins="ascii", total=total)
+    return _build(words, costs, unknown_cost, characters.exact(), joins="ascii", ties="shortest", total=total)
 
 
 def from_ranked(source: Any, unknown_cost: float | None, encoding: str | None) -> Engine:
     words = ranked_words(source, encoding)
     scale = log(max(len(words), 3))  # above 1, or the first word would be free
     costs = [log(rank * scale) for rank in range(1, len(words) + 1)]
-    return _build(words, costs, unknown_cost, characters.any_case(), joins="possessives", folds=True)
+    return _build(words, costs, unknown_cost, characters.any_case(), **_IN_ANY_CASE)
 
 
 def from_language(code: str, unknown_cost: float | None) -> Engine:
@@ -48,15 +49,16 @@ def from_language(code: str, unknown_cost: float | None) -> Engine:
     language = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
     if language not in known:
         raise InputError(f"wordfreq has no list for {quote(code)}; it has {', '.join(sorted(known))}")
-    words, costs = [], []
+    words: list[str] = []
+    costs: list[float] = []
     for centibels, band in enumerate(wordfreq.read_cBpack(known[language])):
         words += filter(None, band)
         costs += [centibels * log(10) / 100] * (len(words) - len(costs))
     simplified = _simplified(wordfreq) if language == "zh" else {}
     spelling = "sr" if language == "sh" else language  # which also reads Cyrillic
     rules = characters.folded(simplified, lambda text: wordfreq.preprocess.preprocess_text(text, spelling))
-    settings = {"folds": True, "zero_numbers": True, "total": _WORDFREQ_TOTAL, "notice": WORDFREQ_NOTICE}
-    return _build(words, costs, unknown_cost, rules, joins="possessives", **settings)
+    settings = _IN_ANY_CASE | {"zero_numbers": True, "total": _WORDFREQ_TOTAL, "notice": WORDFREQ_NOTICE}
+    return _build(words, costs, unknown_cost, rules, **settings)
 
 
 def _simplified(wordfreq: Any) -> dict[str, str]:

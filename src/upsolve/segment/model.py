@@ -1,5 +1,6 @@
 """Reads a SentencePiece unigram model."""
 
+from array import array
 from functools import cache
 from typing import Any
 
@@ -45,6 +46,16 @@ def normaliser(model: dict[str, Any], tables: dict[str, memoryview], vocabulary:
     literals = [vocabulary[piece] for piece in model["user_defined"]]
     automaton = Engine.build(Words.of(literals, [0] * len(literals))).automaton if literals else None
     return ModelNormaliser(*split_charsmap(tables["normalizer"]), automaton, model["normalizer"])
+
+
+def keeps_words_apart(words: Words, vocabulary: tuple[str, ...]) -> bool:
+    """Whether every space starts a piece, so that each word can be cut alone."""
+    starting = "\0".join(["", *vocabulary]).count("\0▁") if "\0" not in words.text else -1
+    return (
+        starting == words.text.count("▁")
+        and "▁" in vocabulary
+        and words.costs[vocabulary.index("▁")] < INFINITY
+    )
 
 
 def split_charsmap(charsmap: memoryview) -> tuple[memoryview, memoryview]:
@@ -114,7 +125,7 @@ def _engine(model: Any) -> Engine:
         raise _damaged(f"it has {len(ids[UNKNOWN])} pieces for the unknown, not one")
     unknown_cost = max(map(costs.__getitem__, ids[NORMAL]), default=0.0) + _UNKNOWN_PENALTY
     for number in ids[USER_DEFINED]:  # cheaper than any other way to spell them, and the longer the cheaper
-        costs[number] = -0.1 * (len(pieces[number].encode()) - 1)
+        costs[number] = array("f", [-0.1 * (len(pieces[number].encode()) - 1)])[0]
     by_name = {pieces[number]: number for number in ids[BYTE]}
     byte_ids = [by_name.get(f"<0x{byte:02X}>") for byte in range(256)] if model.trainer.byte_fallback else []
     if None in byte_ids:

@@ -24,8 +24,8 @@ def check_count(count: int) -> None:
         )
 
 
-def cheapest(splitter: Splitter, text: str, count: int) -> list[tuple[Any, ...]]:
-    """Each result as `Splitter.solve` gives it."""
+def cheapest(splitter: Splitter, text: str, count: int, shortest: bool) -> list[tuple[Any, ...]]:
+    """Each result as `Splitter.solve` gives it. In a tie the longest last word wins, or the `shortest`."""
     check_count(count)
     work = splitter.searched(text)
     lattice = work.lattice
@@ -34,15 +34,18 @@ def cheapest(splitter: Splitter, text: str, count: int) -> list[tuple[Any, ...]]
 
     @cache
     def ways_to(end: int) -> list[tuple[float, Step]]:
-        """What each last piece adds to the cheapest cost, least first; among equals, longest first."""
+        """What each last piece adds to the cheapest cost, least first; the winner of a tie first."""
         ways = [
             (before + step[2] - lattice.cost(end), step)
             for step in lattice.arrivals(end)
             if (before := lattice.cost(step[0])) is not None
         ]
-        return sorted(ways, key=lambda way: way[0])
+        # As in the kernel, a run of unknown letters loses a tie to any word.
+        return sorted(
+            ways, key=lambda way: (way[0], way[1][1] < 0 and way[1][0] < end - 1, -way[1][0] * shortest)
+        )
 
-    found: dict[tuple[str, ...], tuple[Any, ...]] = {}
+    found: dict[object, tuple[Any, ...]] = {}
     # Each is what the path adds, and its steps up to its last detour: some of an earlier path's, and one.
     waiting: list[tuple[float, list[Step], int, list[Step]]] = [(0, [], 0, [])]
     while waiting and len(found) < count:

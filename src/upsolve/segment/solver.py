@@ -132,7 +132,10 @@ class Lexicon(Frozen):
 
     @lazy
     def _splitter(self) -> Splitter:
-        return self._engine.splitter
+        splitter = self._engine.splitter
+        if type(self) is Lexicon:  # from now on the two fast calls skip their Python methods
+            self.__dict__.update(split=splitter.split, encode=splitter.encode)
+        return splitter
 
     def solve(self, text: str) -> Segmentation | None:
         """The cheapest spelling, or None. Time is linear in the text and the matches in it."""
@@ -163,7 +166,8 @@ class Lexicon(Frozen):
         """The `k` cheapest spellings, or as many as there are; the first is `solve`'s. Time is k texts'."""
         from upsolve.segment.ranking import cheapest
 
-        return [self._result(text, *found) for found in cheapest(self._splitter, text, k)]
+        found = cheapest(self._splitter, text, k, self._engine.settings["ties"] == "shortest")
+        return [self._result(text, *one) for one in found]
 
     def split_batch(self, texts: Iterable[str], *, threads: int | None = None) -> list[list[str]]:
         """`split` for each text, on all cores."""

@@ -46,7 +46,8 @@ def cost_of(engine: Engine, parts: Iterable[str], threads: int) -> float | None:
         idle.append(scanned[0])
 
     pipeline(windows(), scan, follow, threads=threads)
-    return costs.cost(0)
+    total: float | None = costs.cost(0)
+    return total
 
 
 def _even_parts(parts: Iterable[str], size: int) -> Iterator[str]:

@@ -16,11 +16,12 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
+    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, prefetch_far
 else:
-    from upsolve.kernels.primitives import check_signals, prefetch
+    from upsolve.kernels.primitives import check_signals, prefetch, prefetch_far
 
 LANES = cy.declare(cy.const[cy.int], 16)
+COMMON = cy.declare(cy.const[cy.int], 256)  # labels whose pairs stay in the cache
 
 
 class Automaton:
@@ -35,25 +36,47 @@ class Automaton:
         return self.labels[code] if code < len(self.labels) else 0
 
     def advance(self, state: cy.Py_ssize_t, label: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        child: cy.Py_ssize_t = self.nodes[4 * state] + label  # `nodes` has room for any label after any base
+        child = self.slot(state, label)
         while self.nodes[4 * child + 1] != label:
             state = self.nodes[4 * state + 2]
-            child = self.nodes[4 * state] + label
+            child = self.slot(state, label)
         return child
 
     def scan(self, codes: cy.uint[::1], size: cy.Py_ssize_t, ending: cy.int[::1]) -> cy.int:
         """Set `ending[p]` to the list for the first p of `size` letters."""
         if size >= LANES * (4 * self.longest + 8):
             return self.scan_lanes(codes, size, ending)
+        self.write_labels(codes, size, ending)
         state: cy.Py_ssize_t = 0
         for at in range(size):
-            state = self.advance(state, self.label_of(codes[at]))
+            state = self.advance(state, ending[at + 1])
             found: cy.Py_ssize_t = self.nodes[4 * state + 3]
             ending[at + 1] = found
             prefetch(cy.address(self.entries[4 * found]))
             if at & 0xFFFFF == 0xFFFFF:
                 check_signals()
         return 0
+
+    def write_labels(self, codes: cy.uint[::1], size: cy.Py_ssize_t, labels: cy.int[::1]) -> cy.void:
+        """Write from `labels[1]`, and start loading the node for each two and three letters in a row.
+
+        In a large alphabet those nodes are far apart, and the scan would wait for each in turn.
+        """
+        highest: cy.Py_ssize_t = 0
+        for at in range(size):
+            labels[at + 1] = self.label_of(codes[at])
+            highest = max(highest, labels[at + 1])
+        if highest > COMMON:
+            for at in range(1, size):
+                prefetch_far(cy.address(self.nodes[4 * self.slot(labels[at], labels[at + 1])]))
+            for at in range(1, size - 1):
+                pair: cy.Py_ssize_t = self.slot(labels[at], labels[at + 1])
+                pair *= self.nodes[4 * pair + 1] == labels[at + 1]
+                prefetch_far(cy.address(self.nodes[4 * self.slot(pair, labels[at + 2])]))
+
+    def slot(self, state: cy.Py_ssize_t, label: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """Where a state's child would be. `nodes` has room for any label after any base."""
+        return self.nodes[4 * state] + label
 
     def scan_lanes(self, codes: cy.uint[::1], size: cy.Py_ssize_t, ending: cy.int[::1]) -> cy.int:
         """Scan several stretches in turn, so that their cache misses overlap.
@@ -72,7 +95,7 @@ class Automaton:
                 state = states[lane] = self.advance(states[lane], self.label_of(codes[at]))
                 ending[at + 1] = self.nodes[4 * state + 3]
                 label = self.label_of(codes[at + 1])  # `codes` has one spare item
-                prefetch(cy.address(self.nodes[4 * (self.nodes[4 * state] + label)]))
+                prefetch(cy.address(self.nodes[4 * self.slot(state, label)]))
                 prefetch(cy.address(self.nodes[4 * cy.cast(cy.Py_ssize_t, self.nodes[4 * state + 2])]))
             if offset & 0xFFFF == 0xFFFF:
                 check_signals()

@@ -37,7 +37,7 @@ def build(
 
 
 @cy.cfunc
-def relabel(codes: cy.uint[::1]) -> tuple:  # type: ignore[type-arg]
+def relabel(codes: cy.uint[::1]) -> tuple:
     """Replace each code by its label. Returns the table of labels, and how many there are."""
     highest: cy.uint = 0
     for at in range(len(codes)):
@@ -136,7 +136,8 @@ class Builder:
         self.count = 2
         if unknown_cost is not None:
             self.entries[1] = 1
-            self.tables["entries"].cast("B").cast("d" if self.floating else "q")[1] = unknown_cost
+            costs = self.tables["entries"].cast("B").cast("d" if self.floating else "q")
+            costs[1] = unknown_cost  # type: ignore[call-overload]
         left_out: cy.double = absent
         present: cy.Py_ssize_t = 0
         for word in range(len(self.whole_costs)):

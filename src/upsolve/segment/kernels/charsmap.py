@@ -36,7 +36,7 @@ class ModelNormaliser(Normaliser):
     units: cy.const[cy.uint][::1]
     replacements: cy.const[cy.uchar][::1]  # ends with a NUL
     literals: Automaton  # the user-defined pieces, which pass unchanged; or None
-    quiet: cy.uchar[::1]  # for each ASCII character: no rule applies if ASCII follows it
+    quiet: cy.uchar[::1]  # by character: no rule applies if the next one is below 2 to this power
     space: cy.uint
     collapse: cy.bint
     prefix: cy.bint
@@ -50,11 +50,32 @@ class ModelNormaliser(Normaliser):
         self.collapse = flags["remove_extra_whitespaces"]
         self.suffix = flags["add_dummy_prefix"] and flags["suffix"]
         self.prefix = flags["add_dummy_prefix"] and not self.suffix
-        self.quiet = zeros("B", 128)
-        for code in range(128):
-            node = self.child(0, code)
-            followed = node > 0 and any([self.child(node, after) > 0 for after in range(128)])  # noqa: C419
-            self.quiet[code] = node < 0 or not (followed or self.units[node] & 256)
+        self.quiet = zeros("B", 0x10000)
+        for code in range(0x10000):
+            node = self.after(0, code)
+            self.quiet[code] = 31 if node < 0 else 0
+            if node >= 0 and code < 128 and not self.units[node] & 256:
+                self.quiet[code] = 0 if any([self.child(node, byte) >= 0 for byte in range(128)]) else 7  # noqa: C419
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def is_quiet(self, code: cy.uint, following: cy.uint) -> cy.bint:
+        return code <= 0xFFFF and not (following | 1) >> self.quiet[code]
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def after(self, node: cy.Py_ssize_t, code: cy.uint) -> cy.Py_ssize_t:
+        """The node that a character leads to; -1 if none."""
+        size = utf8_size(code)
+        for byte in range(size):
+            node = self.child(node, utf8_byte(code, size, byte))
+            if node < 0:
+                break
+        return node
 
     @cy.cfunc
     @cy.inline
@@ -78,11 +99,9 @@ class ModelNormaliser(Normaliser):
         replacement: cy.Py_ssize_t = -1
         node: cy.Py_ssize_t = 0
         for letter in range(at, min(stop, at + 64)):
-            size = utf8_size(raw[letter])
-            for byte in range(size):
-                node = self.child(node, utf8_byte(raw[letter], size, byte))
-                if node < 0:
-                    return end, replacement
+            node = self.after(node, raw[letter])
+            if node < 0:
+                break
             leaf = children_of(node, self.units[node])
             if self.units[node] & 256 and leaf < len(self.units):
                 end, replacement = letter + 1, min(self.units[leaf] & 0x7FFFFFFF, len(self.replacements) - 1)
@@ -121,20 +140,24 @@ class ModelNormaliser(Normaliser):
         at = start
         lattice.codes[0], lattice.origin[0], lattice.atom_count = space, 0, 0
         while at < stop:
+            if started:  # the usual characters, without a branch on whether each is a space
+                last = min(stop - 1, at + room - size)
+                while (
+                    at < last
+                    and self.is_quiet(raw[at], raw[at + 1])
+                    and not (literals and lattice.atoms[at - start])
+                ):
+                    blank: cy.bint = raw[at] == 32
+                    lattice.codes[size], lattice.origin[size] = raw[at] + blank * (space - 32), at - start
+                    size += 1 - (blank & after_space)
+                    after_space, at = blank & collapse, at + 1
             end = at + 1
             replacement: cy.Py_ssize_t = -1
             code = raw[at]
             if literals and lattice.atoms[at - start]:
                 end = at + lattice.atoms[at - start]
-            elif (code | raw[min(end, stop - 1)]) >= 128 or not self.quiet[code]:
+            elif not self.is_quiet(code, raw[min(end, stop - 1)]):
                 end, replacement = self.longest_rule(raw, at, stop)
-            elif started:  # the usual character, without a branch on whether it is a space
-                blank: cy.bint = code == 32
-                lattice.codes[min(size, room)] = code + blank * (space - 32)
-                lattice.origin[min(size, room)] = at - start
-                size += 1 - (blank & after_space)
-                after_space, at = blank & collapse, end
-                continue
             letters: cy.Py_ssize_t = 0
             skipping: cy.bint = after_space
             while at + letters < end if replacement < 0 else self.replacements[replacement] != 0:

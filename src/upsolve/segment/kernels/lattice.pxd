@@ -18,7 +18,8 @@ cdef class Lattice:
     cdef int relax(self, int[::1] ending, Py_ssize_t skip, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
     cdef void settle_atom(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef bint is_reached(self, Py_ssize_t end) noexcept nogil
-    cdef Py_ssize_t last_entry(self, Py_ssize_t end) noexcept nogil
+    cdef Py_ssize_t trace(self, int[::1] trail, bint shortest) except -1 nogil
+    cdef inline Py_ssize_t last_entry(self, Py_ssize_t end, bint shortest) noexcept nogil
     cdef Py_ssize_t atom_start(self, Py_ssize_t end) noexcept nogil
     cdef bint has_word(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef object piece(self, Py_ssize_t start, Py_ssize_t entry)

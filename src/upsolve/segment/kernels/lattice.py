@@ -95,7 +95,8 @@ def relax_all(
 ) -> cy.int:
     """Cost the positions after `start` up to `stop`. Position p has `ending[p]` and `best[p + shift]`."""
     for end in range(start + 1, stop + 1):
-        prefetch(cy.address(entries[4 * cy.cast(cy.Py_ssize_t, ending[min(end + 12, stop)])]))
+        if end + 12 < stop:
+            prefetch(cy.address(entries[4 * cy.cast(cy.Py_ssize_t, ending[end + 12])]))
         entry: cy.Py_ssize_t = ending[end]
         last: cy.Py_ssize_t = entry + entries[4 * entry + 1]
         here = end + shift
@@ -203,24 +204,42 @@ class Lattice:
             return self.float_best[self.margin + end] < INFINITY
         return self.whole_best[self.margin + end] < UNREACHED
 
-    def last_entry(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """The longest word that ends a cheapest spelling of this prefix; -1 where only an atom does.
+    def trace(self, trail: cy.int[::1], shortest: cy.bint) -> cy.Py_ssize_t:
+        """Fill a trail (see pieces.py) with the cheapest path, and return its steps."""
+        end = self.size
+        steps: cy.Py_ssize_t = 0
+        while end > 0:
+            entry = self.last_entry(end, shortest)
+            trail[2 * steps], trail[2 * steps + 1] = end, max(entry, 0)
+            end = end + self.automaton.entries[4 * entry] if entry >= 0 else self.atom_start(end)
+            prefetch(cy.address(self.automaton.words[max(entry, 0)]))
+            steps += 1
+            if steps & 0x7FFF == 0:
+                check_signals()
+        trail[2 * steps] = 0
+        for step in range(steps):  # apart from the walk, so that these cache misses overlap
+            trail[2 * step + 1] = self.automaton.words[trail[2 * step + 1]]
+        return steps
+
+    def last_entry(self, end: cy.Py_ssize_t, shortest: cy.bint) -> cy.Py_ssize_t:
+        """The longest, or `shortest`, word that ends a cheapest spelling here; -1 where only an atom does.
 
         Finding it again for the few positions on the path is cheaper than recording it for all.
         """
         first: cy.Py_ssize_t = self.ending[end]
+        found: cy.Py_ssize_t = -1
         here = self.margin + end
+        cheapest: cy.bint
         for entry in range(first, first + self.automaton.entries[4 * first + 1]):
-            before = here + self.automaton.entries[4 * entry]
+            before, at = here + self.automaton.entries[4 * entry], 2 * entry + 1
             if self.automaton.floating:
-                if (
-                    self.float_best[before] + self.automaton.float_costs[2 * entry + 1]
-                    == self.float_best[here]
-                ):
-                    return entry
-            elif self.whole_best[before] + self.automaton.whole_costs[2 * entry + 1] == self.whole_best[here]:
+                cheapest = self.float_best[before] + self.automaton.float_costs[at] == self.float_best[here]
+            else:
+                cheapest = self.whole_best[before] + self.automaton.whole_costs[at] == self.whole_best[here]
+            if cheapest and not shortest:
                 return entry
-        return -1
+            found = entry if cheapest else found
+        return found
 
     def atom_start(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
         start = end - 1
@@ -242,7 +261,7 @@ class Lattice:
             return []
         first: cy.Py_ssize_t = self.ending[end]
         start = self.atom_start(end)
-        found: list = []  # type: ignore[type-arg]
+        found: list = []
         for entry in range(first, first + self.automaton.entries[4 * first + 1]):
             if end + self.automaton.entries[4 * entry] <= start:
                 found.append(self.piece(end + self.automaton.entries[4 * entry], entry))

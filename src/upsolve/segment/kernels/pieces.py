@@ -11,21 +11,21 @@ import cython as cy
 from upsolve.memory import grown, zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice
     from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 else:
-    from upsolve.kernels.primitives import check_signals
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 
 
 class Pieces:
-    def __init__(self, lattice: Lattice, joins: str, unknown_id: int, byte_ids: memoryview) -> None:
+    def __init__(
+        self, lattice: Lattice, joins: str, ties: str, unknown_id: int, byte_ids: memoryview
+    ) -> None:
         """`joins` says which neighbours become one piece: "model", "ascii", "possessives" or "none"."""
         self.lattice, self.unknown_id, self.byte_ids = lattice, unknown_id, byte_ids
         self.is_model, self.joins_ascii = joins == "model", joins == "ascii"
-        self.joins_possessives = joins == "possessives"
+        self.joins_possessives, self.shortest_last = joins == "possessives", ties == "shortest"
         self.arrays = {"found": zeros("i", 0), "spelled": zeros("I", 0)}
         self.raw, self.trail = zeros("I", 0), zeros("i", 0)
         self.found, self.spelled = self.arrays.values()
@@ -40,26 +40,16 @@ class Pieces:
                 )
         return 0
 
-    def trace(self) -> cy.Py_ssize_t:
-        """Fill the trail with the cheapest path, and return its steps."""
-        end = self.lattice.size
-        if 2 * end + 1 > len(self.trail):
+    def cut(self) -> cy.int:
+        """Add the cheapest pieces of the lattice's text; or return 0 if it cannot be spelled."""
+        self.lattice.search()
+        if not self.lattice.is_reached(self.lattice.size):
+            return 0
+        if 2 * self.lattice.size + 1 > len(self.trail):
             with cy.gil:
                 self.trail = zeros("i", 2 * self.lattice.room + 1)
-        steps: cy.Py_ssize_t = 0
-        while end > 0:
-            entry = self.lattice.last_entry(end)
-            self.trail[2 * steps] = end
-            if entry < 0:
-                self.trail[2 * steps + 1], end = -1, self.lattice.atom_start(end)
-            else:
-                self.trail[2 * steps + 1] = self.lattice.automaton.words[entry]
-                end += self.lattice.automaton.entries[4 * entry]
-            steps += 1
-            if steps & 0x7FFF == 0:
-                check_signals()
-        self.trail[2 * steps] = 0
-        return steps
+        self.emit(self.lattice.trace(self.trail, self.shortest_last))
+        return 1
 
     def emit(self, steps: cy.Py_ssize_t) -> cy.int:
         """Add the trail's pieces to those found."""
@@ -132,14 +122,12 @@ class Pieces:
         self.add(self.unknown_id, start, end)
         return 0
 
-    def ids(self, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[int]:
+    def ids(self, numbers: tuple, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[int]:
+        """`numbers` counts from -1. Sharing its objects is quicker than making new ones."""
         ids: list[int] = [0] * (last - first)
         for piece in range(first, last):
-            ids[piece - first] = self.found[3 * piece]
+            ids[piece - first] = numbers[self.found[3 * piece] + 1]
         return ids
-
-    def spans(self, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[tuple[int, int]]:
-        return [(self.found[3 * piece + 1], self.found[3 * piece + 2]) for piece in range(first, last)]
 
     def strings(
         self, text: str, vocabulary: tuple[str, ...], first: cy.Py_ssize_t, last: cy.Py_ssize_t

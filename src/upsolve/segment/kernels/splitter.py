@@ -6,15 +6,18 @@ import cython as cy
 
 from upsolve.errors import InputError, quote
 from upsolve.memory import zeros
+from upsolve.segment.kernels.memo import MEMORY_SIZE
 
 if cy.compiled:
     from cython.cimports.upsolve.segment.kernels.automaton import Automaton
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
+    from cython.cimports.upsolve.segment.kernels.memo import cut_by_words
     from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser
     from cython.cimports.upsolve.segment.kernels.pieces import Pieces
 else:
     from upsolve.segment.kernels.automaton import Automaton
     from upsolve.segment.kernels.lattice import Lattice, copy_codes
+    from upsolve.segment.kernels.memo import cut_by_words
     from upsolve.segment.kernels.normaliser import Normaliser
     from upsolve.segment.kernels.pieces import Pieces
 
@@ -27,33 +30,51 @@ KEPT = cy.declare(cy.const[cy.int], 0x100000)  # letters of scratch space worth 
 class Splitter:
     automaton: Automaton
     normaliser: Normaliser
-    style: tuple[str, int, memoryview]
-    vocabulary: tuple[str, ...]
+    style: tuple[str, str, int, memoryview]  # for `Pieces`
+    vocabulary: tuple[str, ...]  # a model's pieces
+    by_words: cy.bint  # see memo.py
+    id_count: cy.Py_ssize_t
+    numbers: tuple[int, ...]
     most_letters: cy.Py_ssize_t
-    too_long: object
+    too_long: object  # makes the error for a text past `most_letters`
     idle: list[Pieces]  # each call takes its own scratch space, so threads can share a splitter
 
     def __init__(
         self,
         automaton: Automaton,
         normaliser: Normaliser,
-        style: tuple[str, int, memoryview],
+        style: tuple[str, str, int, memoryview],
         vocabulary: tuple[str, ...],
+        by_words: bool,
+        id_count: int,
         most_letters: int,
         too_long: object,
     ) -> None:
-        """`style` is for `Pieces`. `too_long(size)` makes the error for a text past `most_letters`."""
         self.automaton, self.normaliser, self.style, self.vocabulary = (
             automaton,
             normaliser,
             style,
             vocabulary,
         )
+        self.id_count, self.numbers = id_count, ()
         self.most_letters, self.too_long, self.idle = most_letters, too_long, []
+        self.by_words = by_words
+
+    @cy.cfunc
+    def all_ids(self) -> tuple[int, ...]:
+        if not self.numbers:
+            self.numbers = tuple(range(-1, self.id_count))
+        return self.numbers
 
     @cy.cfunc
     def take(self, letters: cy.Py_ssize_t) -> Pieces:
-        work: Pieces = self.idle.pop() if self.idle else Pieces(Lattice(self.automaton), *self.style)
+        work: Pieces
+        try:
+            work = self.idle.pop()
+        except IndexError:
+            work = Pieces(Lattice(self.automaton), *self.style)
+            if self.by_words:
+                work.line, work.memory = Lattice(self.automaton), zeros("Q", MEMORY_SIZE)
         if letters > len(work.raw):
             work.raw = zeros("I", letters + letters // 8 + 256)
         work.count = work.spelled_size = work.spelled_read = 0
@@ -77,40 +98,40 @@ class Splitter:
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1, check=False)
-    def cut(self, work: Pieces, start: cy.Py_ssize_t, stop: cy.Py_ssize_t) -> cy.int:
+    def cut(self, work: Pieces, start: cy.Py_ssize_t, stop: cy.Py_ssize_t, spans: cy.bint) -> cy.int:
         """Add the pieces of `work.raw[start:stop]`; or return 0 if it cannot be spelled."""
+        if self.by_words and not spans:
+            self.normaliser.load(work.line, work.raw, start, stop)
+            return cut_by_words(work)
         self.normaliser.load(work.lattice, work.raw, start, stop)
         if work.lattice.size > self.most_letters:
             with cy.gil:
                 raise self.too_long(work.lattice.size)  # type: ignore[operator]
-        work.lattice.search()
-        if not work.lattice.is_reached(work.lattice.size):
-            return 0
-        work.emit(work.trace())
-        return 1
+        return work.cut()
 
     @cy.cfunc
-    def solved(self, text: str, must: cy.bint) -> Pieces:
+    def solved(self, text: str, spans: cy.bint) -> Pieces:
+        """With `spans`, the lattice is the whole text's. Without, a text that cannot be spelled raises."""
         work = self.take(len(text))
         size = copy_codes(text, work.raw, 0)
         if size <= SHORT:
-            spelled = self.cut(work, 0, size)
+            spelled = self.cut(work, 0, size, spans)
         else:
             with cy.nogil:
-                spelled = self.cut(work, 0, size)
-        if must and not spelled:
+                spelled = self.cut(work, 0, size, spans)
+        if not (spans or spelled):
             raise unspellable(work.lattice, text)
         return work
 
     def encode(self, text: object) -> list[int]:
-        work = self.solved(self.checked(text), True)
-        ids = work.ids(0, work.count)
+        work = self.solved(self.checked(text), False)
+        ids = work.ids(self.all_ids(), 0, work.count)
         self.give_back(work)
         return ids
 
     def split(self, text: object) -> list[str]:
         exact = self.checked(text)
-        work = self.solved(exact, True)
+        work = self.solved(exact, False)
         strings = work.strings(exact, self.vocabulary, 0, work.count)
         self.give_back(work)
         return strings
@@ -118,21 +139,21 @@ class Splitter:
     def solve(self, text: object) -> tuple[object, ...] | None:
         """The cost and `described`, or None."""
         exact = self.checked(text)
-        work = self.solved(exact, False)
+        work = self.solved(exact, True)
         cost = work.lattice.cost(work.lattice.size)
         found = None if cost is None else (cost, *self.described(work, exact))
         self.give_back(work)
         return found
 
     @cy.cfunc
-    def described(self, work: Pieces, text: str) -> tuple:  # type: ignore[type-arg]
+    def described(self, work: Pieces, text: str) -> tuple:
         """The pieces' strings, and their ids and spans as bytes, which cost little until they are used."""
         strings = tuple(work.strings(text, self.vocabulary, 0, work.count))
         return strings, work.arrays["found"][: 3 * work.count].tobytes()
 
     def searched(self, text: object) -> Pieces:
         """Scratch space of the caller's own, whose `lattice` is this text's."""
-        return self.solved(self.checked(text), False)
+        return self.solved(self.checked(text), True)
 
     def along(self, work: Pieces, text: str, trail: list[int]) -> tuple[object, ...]:
         """`described` for another path through a `searched` text."""
@@ -153,7 +174,7 @@ class Splitter:
         failed: cy.Py_ssize_t = -1
         with cy.nogil:
             for line in range(len(ends) - 1):
-                if not self.cut(work, bounds[line], bounds[line + 1]):
+                if not self.cut(work, bounds[line], bounds[line + 1], False):
                     failed = line
                     break
                 ends[line + 1] = work.count
@@ -161,7 +182,7 @@ class Splitter:
             raise unspellable(work.lattice, exact[failed])
         found: object
         if form == "ids":
-            found = [work.ids(ends[line], ends[line + 1]) for line in range(len(exact))]
+            found = [work.ids(self.all_ids(), ends[line], ends[line + 1]) for line in range(len(exact))]
         elif form == "pieces":
             found = [
                 work.strings(exact[at], self.vocabulary, ends[at], ends[at + 1]) for at in range(len(exact))
