@@ -20,6 +20,7 @@ class Graph(Frozen):
     order: int
     names: Sequence[Hashable] | None = None  # None where each vertex is called by its number
     protected: memoryview | int  # a mark of 0 or 1 for each vertex, or the last protected number
+    costs: Sequence[Any] | None = None  # a list or an array, unchecked, where `as_graph` was given their name
 
     @property
     def size(self) -> int:
@@ -39,9 +40,12 @@ class Graph(Frozen):
         return tuple([(names[ends[2 * at]], names[ends[2 * at + 1]]) for at in positions])
 
 
-def as_graph(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
+def as_graph(edges: Any, protected: Iterable[Hashable] | None, cost: str | None = None) -> Graph:
+    """`cost` names the edge attribute or the column that fills `costs`."""
     if isinstance(edges, Graph):
         return edges
+    if cost is not None:
+        raise InputError(f"these edges have no attribute {quote(cost)}: give one cost for each edge instead")
     if isinstance(protected, str | bytes) or not (protected is None or hasattr(protected, "__iter__")):
         raise InputError(f"protected is a collection of vertices: for one, write {{{quote(protected)}}}")
     if hasattr(edges, "__array__"):
