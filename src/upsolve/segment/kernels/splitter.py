@@ -92,7 +92,7 @@ class Splitter:
             raise InputError(f"the text should be a string, not {quote(text)}")
         exact: str = text if type(text) is str else str.__str__(text)
         if len(exact) > self.most_letters:
-            raise self.too_long(len(exact))  # type: ignore[operator]
+            raise self.too_long(len(exact))
         return exact
 
     @cy.cfunc
@@ -106,7 +106,7 @@ class Splitter:
         self.normaliser.load(work.lattice, work.raw, start, stop)
         if work.lattice.size > self.most_letters:
             with cy.gil:
-                raise self.too_long(work.lattice.size)  # type: ignore[operator]
+                raise self.too_long(work.lattice.size)
         return work.cut()
 
     @cy.cfunc

@@ -47,7 +47,7 @@ def read_lines(text: str, tagged: cy.bint, read_unusual: object) -> tuple[list[s
             words.append(text[start:at])
             numbers.append(value)
         elif start < end:
-            pair = read_unusual(text[start:end], line)  # type: ignore[operator]
+            pair = read_unusual(text[start:end], line)
             if pair:
                 words.append(pair[0])
                 numbers.append(pair[1])

@@ -1,0 +1,107 @@
+"""The command and the API beside the C++ programs in rivals/."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+from harness import HERE, UPSOLVE, cached, call, generated, process, race, ratio, row, table
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from upsolve import cycles, fold, game, segment
+from upsolve.source import Source
+
+# For each problem: the shapes and sizes, from small through the contest's limit to large.
+INPUTS = {
+    "fold": [("unfolded", 250)]
+    + [(shape, 10_000) for shape in ("unfolded", "blank", "random", "periodic", "thue-morse", "columns")],
+    "game": [("random", size) for size in (10, 12, 15)],
+    "cycles": [("random", 1000), ("random", 10**6)]
+    + [(shape, 10**7) for shape in ("random", "random-half", "random-all", "ring", "grid", "star")],
+    "segment": [("random", 1000), ("random", 500_000), ("random", 20_000_000), ("nested", 500_000)],
+}
+
+
+def rival(problem: str) -> Path:
+    compiler = ["g++", "-O3", "-march=native", HERE / "rivals" / f"{problem}.cpp", "-o"]
+    return cached(f"rival-{problem}", lambda path: subprocess.run([*compiler, path], check=True))
+
+
+def through_the_api(problem: str, path: Path) -> Callable[[bool], object]:
+    """Solves the input as a Python user would hold it, with or without the witness."""
+    with Source.open(path) as source:
+        case = import_module(f"upsolve.{problem}.judge").read(source)
+
+    def answer(result: object, name: str, witness: str | bool) -> object:
+        if witness:
+            getattr(result, str(witness))
+        return getattr(result, name)
+
+    if problem == "fold":
+        cells = np.ndarray((case.height, case.width), np.uint8, case.data, strides=(case.stride, 1)).copy()
+        return lambda witness: answer(fold.solve(cells), "count", witness and "folds")
+    if problem == "game":
+        return lambda witness: answer(game.solve(*case), "value", witness and "moves")
+    if problem == "cycles":
+        edges, protected = np.array(case.ends, np.int64).reshape(-1, 2), np.arange(1, case.protected + 1)
+        return lambda witness: answer(cycles.solve(edges, protected), "count", witness and "removed")
+    entries, text = case
+    return lambda witness: (
+        segment.Lexicon(entries).solve(text).cost if witness else segment.Lexicon(entries).cost(text)
+    )
+
+
+def run(quick: bool) -> None:
+    table("Start-up", "sample", "`python -c pass`", "upsolve", "times as long")
+    for problem in INPUTS:
+        sample = HERE.parent / "examples" / "samples" / f"{problem}-1.in"
+        contenders = process([sys.executable, "-c", "pass"]), process([UPSOLVE, problem, sample])
+        bare, ours = race(*contenders, rounds=1 if quick else 21, agree=False)
+        row(problem, bare, ours, ratio(ours, bare))
+
+    columns = (
+        "C++",
+        "`FILE`",
+        "faster",
+        "`< FILE`",
+        "1 thread",
+        "`--witness`",
+        "API",
+        "API, witness",
+        "memory, C++",
+    )
+    table("Beside C++", "input", *columns, "memory, upsolve")
+    for problem, inputs in INPUTS.items():
+        for shape, size in inputs[:1] if quick else inputs:
+            path = generated(problem, shape, size)
+            command, api = [UPSOLVE, problem], through_the_api(problem, path)
+            peer, ours, *others = race(
+                process([rival(problem)], path),
+                process([*command, path]),
+                process(command, path),
+                process([*command, path], threads=1),
+                process([*command, path, "--witness"]),
+                call(api, lambda: False),
+                call(api, lambda: True),
+            )
+            ratios = [ratio(peer, other) for other in others]
+            name = f"{problem}, {shape}, {size:,}"
+            row(name, peer, ours, f"**{ratio(peer, ours)}**", *ratios, peer.megabytes, ours.megabytes)
+
+    table("An array with every vertex protected", "vertices", "SciPy", "upsolve", "faster")
+    for order in (1000,) if quick else (1000, 10**6, 10**7):
+        beside_scipy(order)
+
+
+def beside_scipy(order: int) -> None:
+    edges = np.random.default_rng(1).integers(order, size=(2 * order, 2))
+
+    def with_scipy() -> int:
+        matrix = coo_array((np.ones(len(edges), bool), edges.T), (order, order))
+        return len(edges) - order + connected_components(matrix, directed=False)[0]
+
+    peer, ours = race(call(with_scipy), call(lambda: cycles.solve(edges).count))
+    row(f"{order:,}", peer, ours, ratio(peer, ours))

@@ -1,0 +1,20 @@
+"""Runs the benchmark suites, and prints the tables of docs/performance.md."""
+
+import argparse
+import importlib
+import platform
+
+from upsolve import __version__
+from upsolve.parallel import thread_count
+
+SUITES = ("contests", "limits", "real_text", "ways_in", "least_cost", "stress_rate")
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"default: all of {', '.join(SUITES)}")
+parser.add_argument("--quick", action="store_true", help="tiny inputs, only to show that the suites run")
+options = parser.parse_args()
+if unknown := set(options.suites) - set(SUITES):
+    parser.error(f"no suite is called {min(unknown)}")
+print(f"upsolve {__version__}, Python {platform.python_version()}, {thread_count(None)} threads")
+for suite in options.suites or SUITES:
+    importlib.import_module(suite).run(options.quick)
