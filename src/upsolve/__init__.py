@@ -1,13 +1,13 @@
-"""Exact, fast solvers for four problems: `fold`, `game`, `cycles` and `segment`."""
+"""Exact, fast solvers for four problems: `fold`, `game`, `cycles` and `segment`; `contest` tests yours."""
 
 from upsolve.errors import InputError
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "cycles", "fold", "game", "segment"]
+__all__ = ["InputError", "contest", "cycles", "fold", "game", "segment"]
 
 TYPE_CHECKING = False  # typing's own costs more to import than a small input does to solve
 if TYPE_CHECKING:
-    from upsolve import cycles, fold, game, segment
+    from upsolve import contest, cycles, fold, game, segment
 else:
 
     def __getattr__(name: str) -> object:

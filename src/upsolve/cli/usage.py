@@ -4,6 +4,8 @@ import argparse
 from typing import NoReturn
 
 from upsolve import __version__
+from upsolve.cli import TOOLS
+from upsolve.problem import PROBLEMS
 
 EXAMPLES = """\
 upsolve fold sheet.in                 the answer alone, as a judge wants it
@@ -31,3 +33,13 @@ def main(arguments: list[str], commands: dict[str, str]) -> NoReturn:
         choices.add_parser(name, help=summary)
     top.parse_args(arguments or ["--help"])
     top.error("the command must come first")
+
+
+def tool_parser(tool: str, examples: str) -> argparse.ArgumentParser:
+    """A parser with what check, generate and stress share."""
+    shared = parser(tool, TOOLS[tool], examples)
+    add = shared.add_argument
+    add("problem", choices=PROBLEMS, metavar="PROBLEM", help=", ".join(PROBLEMS))
+    add("--judge", metavar="NAME", help="whose limits apply, such as leetcode (default: the contest's)")
+    add("--require-witness", action="store_true", help="an output needs a witness after its answer")
+    return shared

@@ -1,0 +1,48 @@
+"""The contest's limits, and what makes a witness right."""
+
+import numpy
+
+from upsolve import cycles
+from upsolve.cycles import judge as contest
+from upsolve.cycles.cases import Case
+from upsolve.cycles.graph import Graph
+from upsolve.cycles.verify import verify
+from upsolve.errors import InputError, Rejected, counted
+from upsolve.problem import Judge, Report
+from upsolve.source import Source
+from upsolve.witness import pairs, within
+
+JUDGES = (Judge(name="poi", size=10**6, memory=128),)
+
+
+def read(source: Source) -> Case:
+    graph = contest.read(source)
+    assert isinstance(graph.protected, int)
+    return Case(graph.order - 1, graph.protected, numpy.asarray(graph.ends).reshape(-1, 2))
+
+
+def validate(case: Case, judge: Judge) -> None:
+    within("n", case.n, 1, judge.size)
+    within("m", len(case.edges), 0, 2 * judge.size)
+    within("k", case.k, 1, case.n)
+    one, other = case.edges.astype(numpy.int64).T
+    for at in numpy.flatnonzero(one >= other):
+        fault = "is a self-loop" if one[at] == other[at] else "must have the smaller vertex first"
+        raise InputError(f"edge {one[at]} {other[at]} {fault}")
+    keys = numpy.sort(one << 32 | other)
+    for key in keys[1:][keys[1:] == keys[:-1]]:
+        raise InputError(f"edge {key >> 32} {key & 0xFFFFFFFF} is given more than once")
+
+
+def solve(case: Case) -> Report:
+    graph = Graph(ends=case.edges.ravel().data, order=case.n + 1, protected=case.k)
+    return contest.report(cycles.solve(graph))
+
+
+def check_witness(case: Case, solution: Report, witness: bytes) -> None:
+    removed = pairs(witness)
+    if len(removed) != solution.answer:
+        raise Rejected(
+            f"the witness has {counted(len(removed), 'edge')}, but the answer is {solution.answer}"
+        )
+    verify(case.edges, range(1, case.k + 1), removed)

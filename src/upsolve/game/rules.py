@@ -1,0 +1,49 @@
+"""The contest's limits, and what makes a witness right."""
+
+import numpy
+
+from upsolve import game
+from upsolve.dice import Array
+from upsolve.errors import Rejected
+from upsolve.game import judge as contest
+from upsolve.game.verify import verify
+from upsolve.problem import Judge, Report
+from upsolve.source import Source
+from upsolve.witness import pairs, within
+
+JUDGES = (Judge(name="loj", size=10, value=100_000),)
+
+
+def read(source: Source) -> Array:
+    return numpy.array(contest.read(source), numpy.int64)
+
+
+def validate(tables: Array, judge: Judge) -> None:
+    within("n", tables.shape[1], 1, judge.size)
+    within("m", tables.shape[2], 1, judge.size)
+    for table, row, column in numpy.argwhere((tables < 0) | (tables > judge.value)):
+        within(f"{'ab'[table]}[{row}][{column}]", int(tables[table, row, column]), 0, judge.value)
+
+
+def solve(tables: Array) -> Report:
+    return contest.report(game.solve(*tables, threads=1))
+
+
+def check_witness(tables: Array, solution: Report, witness: bytes) -> None:
+    """Two blunders can cancel out, so the final score is not enough: each move must be a best one."""
+    a, b = tables.tolist()
+    moves = [(row, column) for row, column in pairs(witness)[: tables.size].tolist()]
+    verify(a, b, moves)
+    assert isinstance(solution.subject, game.Game)
+    perfect, stones = iter(solution.subject.moves), [0] * len(a)
+    for number, (row, column) in enumerate(moves, 1):
+        if (best := next(perfect)) != (row, column):
+            here = game.solve(a, b, position=stones, threads=1)
+            if loss := abs(here.value - next(value for move, value in here.choices if move.row == row)):
+                raise Rejected(
+                    f"move {number} ({row} {column}) is not perfect play: "
+                    f"{best.row} {best.column} is better by {loss:,}"
+                )
+            after = [count + (at == row) for at, count in enumerate(stones)]
+            perfect = iter(game.solve(a, b, position=after, threads=1).moves)
+        stones[row] += 1

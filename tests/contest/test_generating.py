@@ -1,0 +1,118 @@
+import hashlib
+import shlex
+
+import numpy as np
+import pytest
+
+from upsolve import InputError, cli, contest
+from upsolve.dice import Dice
+from upsolve.problem import PROBLEMS, Problem
+from upsolve.source import Source
+
+JUDGES = [(name, judge.name) for name in PROBLEMS for judge in Problem(name).rules.JUDGES]
+
+
+def case_of(name, *recipe, **options):
+    return Problem(name).rules.read(Source.of(contest.generate(name, *recipe, **options)))
+
+
+def test_dice_are_splitmix64_one_at_a_time_or_many():
+    assert Dice(0).roll(0, 2**64 - 1) == 0xE220A8397B1DCDAF  # the published first output
+    dice = Dice(7)
+    assert Dice(7).rolls(-5, 10**9, 20_000).tolist() == [dice.roll(-5, 10**9) for _ in range(20_000)]
+
+
+@pytest.mark.parametrize("below", [0, 1, 5, 16_384, 16_385, 70_001])
+def test_distinct_can_give_every_number(below):
+    assert np.array_equal(np.sort(Dice(3).distinct(below, below)), np.arange(below))
+
+
+@pytest.mark.parametrize(("name", "judge"), JUDGES)
+def test_shapes_keep_the_rules_up_to_the_limit(name, judge):
+    problem = Problem(name)
+    limits = problem.judge(judge)
+    for shape, details in problem.cases.SHAPES.items():
+        for seed, size in enumerate([*range(1, 11), *range(1, 11), min(limits.size, 37), limits.size]):
+            case = case_of(name, shape, size, seed, judge=judge)
+            if size <= 10:
+                assert problem.cases.write(case).decode() == contest.generate(
+                    name, shape, size, seed, judge=judge
+                )
+            if not details.beyond:
+                problem.rules.validate(case, limits)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("fold", "24ed2bc1fc19793c"),
+        ("game", "f77abc8fdd4de2bb"),
+        ("cycles", "943bac0131032e32"),
+        ("segment", "1db9179280a5809a"),
+    ],
+)
+def test_a_seed_gives_the_same_bytes_for_ever(name, digest):
+    sizes = (3, 9, 40, 300) if name in ("fold", "game") else (3, 9, 300, 30_000)
+    cases = "".join(
+        contest.generate(name, shape, size, 5) for shape in contest.shapes(name) for size in sizes
+    )
+    assert hashlib.sha256(cases.encode()).hexdigest()[:16] == digest
+
+
+def test_shapes_are_what_they_say():
+    def answer(name, *recipe):
+        return Problem(name).rules.solve(case_of(name, *recipe)).answer
+
+    for seed in range(10):
+        assert 1 < answer("fold", "unfolded", 50, seed) < answer("fold", "blank", 50, seed)
+        assert len(set(case_of("fold", "columns", 50, seed))) == 50
+        assert answer("segment", "unspellable", 500, seed) == -1
+        for size in 1, 7, 23, 5000:
+            assert answer("segment", "random", size, seed) > 0
+            assert len(case_of("segment", "random", size, seed)[1]) == size
+    assert answer("cycles", "ring", 100, 1) == answer("cycles", "ring-reversed", 100, 1) == 1
+    assert contest.generate("cycles", "random", 1000, 1).startswith("1000 2000 100\n")
+
+
+def test_a_fresh_seed_is_shown_and_repeats(command):
+    status, case, notice = command("generate", "game")
+    assert status == 0
+    assert command("generate", "game", "--seed", notice.split()[-1]) == (0, case, "")
+    assert contest.generate("game") != contest.generate("game")
+
+
+def test_the_list(capfd):
+    assert cli.run(["generate", "cycles", "--list"]) == 0
+    assert "ring           deep recursion\n" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"shape": "rong"}, "no shape called 'rong'; choose from unfolded"),
+        ({"size": 0}, "size must be"),
+        ({"size": 2.5}, "size must be"),
+        ({"size": 10**9}, "would need"),
+        ({"seed": -1}, "seed must be"),
+        ({"judge": "poi"}, "no judge called"),
+    ],
+)
+def test_refusals(options, message):
+    with pytest.raises(InputError, match=message):
+        contest.generate("fold", **options)
+
+
+def test_a_suite_records_how_to_make_each_case(tmp_path, capfd):
+    options = ["--judge", "leetcode", "--size", "300", "--require-witness", "--answers", "out"]
+    assert cli.run(["generate", "segment", "--suite", str(tmp_path), *options]) == 0
+    capfd.readouterr()
+    record = (tmp_path / "commands.txt").read_text().splitlines()
+    assert len(record) == len(list(tmp_path.glob("*.in"))) == len(list(tmp_path.glob("*.out"))) > 50
+    for line in record[::7]:
+        _, *arguments, _, name = shlex.split(line)
+        cli.run(arguments)
+        assert capfd.readouterr().out == (tmp_path / name).read_text()
+        cli.run(["segment", "--witness", str(tmp_path / name)])
+        assert capfd.readouterr().out == (tmp_path / name).with_suffix(".out").read_text()
+    with pytest.raises(InputError, match="not empty"):
+        contest.suite("game", tmp_path)
