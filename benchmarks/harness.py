@@ -70,7 +70,7 @@ def process(arguments: Sequence[object], stdin: Path | None = None, threads: int
 
 
 def call(function: Callable[..., object], setup: Callable[[], object] | None = None) -> Contender:
-    """A call in this process. If there is a `setup`, it runs untimed before each call and gives its argument."""
+    """A call in this process. Any `setup` runs untimed before each call, and gives its argument."""
 
     def run() -> Timing:
         arguments = [setup()] if setup else []

@@ -105,7 +105,7 @@ class Builder:
         labels, self.alphabet = relabel(codes)
         self.letters, self.offsets, self.floating = codes, offsets, costs.format == "d"
         self.whole_costs, self.float_costs = costs.cast("B").cast("q"), costs.cast("B").cast("d")
-        room = len(codes) + len(costs) + 2  # a word's list has an entry for each letter at most, and one more
+        room = len(codes) + 2  # a word's list has an entry for each letter at most
         self.tables = {"labels": labels, "nodes": zeros("i", 0), "entries": zeros("i", 4 * room)}
         self.tables["words"] = self.entry_words = zeros("i", room)
         self.entries, self.entry_costs = self.tables["entries"], self.tables["entries"].cast("B").cast("q")
@@ -201,7 +201,9 @@ class Builder:
                 cheapest = self.alive[index]
         failure: cy.Py_ssize_t = self.nodes[4 * state + 2]
         shorter = self.nodes[4 * failure + 3]
-        self.nodes[4 * state + 3] = shorter if cheapest < 0 else self.add_list(cheapest, shorter)
+        if cheapest >= 0:  # a letter that is a word is not unknown as well
+            shorter = self.add_list(cheapest, shorter if self.depth > 1 else 1)
+        self.nodes[4 * state + 3] = shorter
         if not children:  # every search would fail here, so stand in for the failure state
             self.nodes[4 * state], self.nodes[4 * state + 2] = (
                 self.nodes[4 * failure],
