@@ -1,5 +1,5 @@
-"""Remove the fewest edges so that no protected vertex lies on a cycle."""
+"""Remove the fewest edges, or the cheapest, so that no protected vertex lies on a cycle."""
 
-from upsolve.cycles.solver import Cut, solve
+from upsolve.cycles.solver import Cut, Interrupted, solve
 
-__all__ = ["Cut", "solve"]
+__all__ = ["Cut", "Interrupted", "solve"]

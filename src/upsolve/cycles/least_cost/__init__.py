@@ -1,0 +1,1 @@
+"""The cheapest cut, when edges have costs. docs/least-cost.md explains the method."""

@@ -1,0 +1,105 @@
+"""Branch and cut on one block, in short steps."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+
+from upsolve.cycles.least_cost.inequalities import Separator
+from upsolve.cycles.least_cost.network import Array, Network
+from upsolve.cycles.least_cost.relaxation import Relaxation
+
+_KEPT, _UNDECIDED, _CUT = 0, 1, 2
+
+
+class Search:
+    """`best` is the cheapest cut so far, after its cost. None costs less than `lower_bound`."""
+
+    def __init__(self, network: Network, cut: Array, lower_bound: int) -> None:
+        self.network, self.lower_bound = network, lower_bound
+        self.best = network.cost(cut), cut
+        self.branches = self.rounds = 0
+        self._waiting: list[tuple[int, int, Array]] = []  # each branch's bound, a tie-break and its choices
+
+    def steps(self) -> Iterator[None]:
+        """Work until the best cut is proven, pausing often."""
+        self._program, self._separator = Relaxation(self.network.costs), Separator(self.network)
+        self._serial = count(0, -1)
+        self._queue(self.lower_bound, np.full(self.network.size, _UNDECIDED, np.int8))
+        while self._waiting and self._waiting[0][0] < self.best[0]:
+            bound, _, choices = heapq.heappop(self._waiting)
+            self.branches += 1
+            yield from self._explore(bound, choices)
+        self.lower_bound = self.best[0]
+        del self._program, self._separator, self._waiting
+
+    def _queue(self, bound: int, choices: Array) -> None:
+        heapq.heappush(self._waiting, (bound, next(self._serial), choices))
+
+    def _offer(self, keys: Array) -> Array:
+        """Try the greedy cut that keeps edges by rising key."""
+        cut = self.network.greedy(self.network.ranked(keys))
+        if (cost := self.network.cost(cut)) < self.best[0]:
+            self.best = cost, cut
+        return cut
+
+    def _explore(self, bound: int, choices: Array) -> Iterator[None]:
+        """Rule out a branch, or split it in two."""
+        network, program = self.network, self._program
+        history: list[int] = []
+        while True:
+            self.lower_bound = min(bound, self.best[0], *(branch[0] for branch in self._waiting[:1]))
+            yield
+            spent = network.cost(choices == _CUT)
+            budget = self.best[0] - spent
+            choices[(choices == _UNDECIDED) & (network.costs >= budget)] = _KEPT
+            impossible = self._offer(choices)[choices == _KEPT].any()
+            if impossible or max(bound, spent) >= self.best[0] or _UNDECIDED not in choices:
+                return
+            if self._stalled(history):
+                break
+            program.restrict(choices == _CUT, choices == _UNDECIDED, budget)
+            yield from program.solve()
+            self.rounds += 1
+            self._round(program.shares)
+            bound = max(bound, spent + program.bound())
+            if bound >= self.best[0]:
+                return
+            history.append(bound)
+            must_cut, must_keep = program.forced(self.best[0] - spent)
+            choices[must_cut], choices[must_keep] = _CUT, _KEPT
+            if not self._tighten():
+                history += [bound] * 100
+        edge = self._edge_to_decide(choices)
+        for choice in _KEPT, _CUT:
+            choices[edge] = choice
+            self._queue(bound, choices.copy())
+
+    def _stalled(self, history: list[int]) -> bool:
+        """Whether the latest rounds closed too little of the gap to be worth more."""
+        rounds, share = (10, 50) if self.branches == 1 else (2, 10)
+        return (
+            len(history) > rounds
+            and (history[-1] - history[-1 - rounds]) * share < self.best[0] - history[-1]
+        )
+
+    def _round(self, shares: Array) -> None:
+        self._offer(shares.round(6))
+        self._offer((shares - 1) * self._program.rounded)
+
+    def _tighten(self) -> bool:
+        shares, separator = self._program.shares, self._separator
+        rows = list(separator.cycles(shares))
+        for attempt in range(10):
+            rows += separator.crowds(shares)
+            if attempt and len(rows) > 50:
+                break
+        return self._program.add(rows) > 0
+
+    def _edge_to_decide(self, choices: Array) -> int:
+        shares = self._program.shares
+        doubt = (shares * (1 - shares) + 1e-6 * shares) * (self._program.rounded + 1)
+        return int(np.where(choices == _UNDECIDED, doubt, -1).argmax())

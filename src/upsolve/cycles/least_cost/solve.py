@@ -1,0 +1,95 @@
+"""From a graph and its costs to the fields of a Cut, within a time limit."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from numbers import Real
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from upsolve.cycles.graph import Graph
+from upsolve.cycles.least_cost.amounts import Amounts
+from upsolve.cycles.least_cost.network import Array, Network
+from upsolve.cycles.least_cost.planner import Planner
+from upsolve.errors import InputError, quote
+from upsolve.memory import require
+
+MOST_EDGES = 10**8
+_MOST_SHOWN = 20
+
+
+def cheapest_cut(
+    graph: Graph, costs: Any, time_limit: Any, progress: Callable[[Any, Any], object] | None
+) -> dict[str, Any]:
+    deadline = monotonic() + _seconds(time_limit)
+    if graph.size > MOST_EDGES:
+        raise InputError(f"with costs the limit is {MOST_EDGES:,} edges, not {graph.size:,}")
+    require(150 * graph.size + 40 * graph.order, f"a cheapest cut of {graph.size:,} edges")
+    amounts = Amounts(costs, graph.size)
+    ends = np.asarray(graph.ends, np.int32).reshape(-1, 2)
+    if isinstance(graph.protected, int):
+        guarded = ends <= graph.protected
+    else:
+        guarded = np.asarray(graph.protected, bool)[ends]
+    network = Network(ends, guarded[:, 0] | guarded[:, 1], amounts.units)
+    _require_a_cut(graph, network, amounts.uncuttable)
+    planner = Planner(network)
+    shown = None
+
+    def show(lower_bound: int, cost: int) -> None:
+        nonlocal shown
+        if progress and shown != (lower_bound, cost):
+            shown = lower_bound, cost
+            progress(amounts.value(lower_bound), amounts.value(cost))
+
+    interrupted = False
+    try:
+        for _ in planner.steps():
+            show(planner.lower_bound, planner.cost)
+            if monotonic() >= deadline or planner.lower_bound == planner.cost:
+                break
+        cut = planner.cut()
+        show(planner.lower_bound, network.cost(cut))
+    except KeyboardInterrupt:
+        cut, interrupted = planner.cut(), True
+    cost = network.cost(cut)
+    return {
+        "count": int(cut.sum()),
+        "_positions": memoryview(np.flatnonzero(cut).astype(np.int32).tobytes()).cast("i"),
+        "costs": tuple(amounts.given.tolist()),
+        "cost": amounts.value(cost),
+        "lower_bound": amounts.value(planner.lower_bound),
+        "optimal": planner.lower_bound == cost,
+        "interrupted": interrupted,
+    }
+
+
+def _seconds(time_limit: Any) -> float:
+    if time_limit is None:
+        return math.inf
+    if not isinstance(time_limit, Real | Decimal) or not float(time_limit) >= 0:
+        raise InputError(f"time_limit is a number of seconds from 0, or None, not {quote(time_limit)}")
+    return float(time_limit)
+
+
+def _require_a_cut(graph: Graph, network: Network, uncuttable: Array) -> None:
+    """Raise InputError, with the cycle, if a protected vertex is on a cycle of uncuttable edges."""
+    if not uncuttable.any():
+        return
+    order = network.ranked(network.guarded)
+    closing = network.greedy(order[uncuttable[order]])  # free edges come first, so these are guarded
+    if not closing.any():
+        return
+    one, other = sorted(network.ends[closing.argmax()].tolist(), key=graph.is_protected)
+    paths = network.paths()[0]
+    paths.spread(np.array([one], np.int32), np.where(uncuttable & ~closing, 1, np.inf), np.inf, other)
+    cycle = [other, *network.ends.ravel()[paths.way_back(other)].tolist(), other]
+    names = [quote(graph.name(vertex)) for vertex in cycle[:_MOST_SHOWN]]
+    raise InputError(
+        f"no cut exists: protected vertex {names[0]} is on a cycle of edges that all cost inf: "
+        + " - ".join(names + ["..."] * (len(cycle) > _MOST_SHOWN))
+    )
