@@ -1,12 +1,17 @@
-"""The one mechanism by which results are immutable, print readably and pickle."""
+"""The one mechanism by which results are immutable, print readably, pickle and show their work."""
 
 from __future__ import annotations
+
+from upsolve.errors import MissingExtra
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from functools import cached_property as lazy
+    from os import PathLike
     from typing import Any, ClassVar
+
+    from upsolve.show import Story
 else:
 
     class lazy:
@@ -21,7 +26,7 @@ else:
             return owner.__dict__.setdefault(self.compute.__name__, self.compute(owner))
 
 
-__all__ = ["Frozen", "Result", "lazy"]
+__all__ = ["Frozen", "Result", "lazy", "story_of"]
 
 
 class Frozen:
@@ -63,6 +68,45 @@ class Result(Frozen):
 
     def __hash__(self) -> int:
         return hash(tuple(getattr(self, name) for name in self._printed))
+
+    def explain(self) -> str:
+        """The solution step by step, as plain text."""
+        from upsolve import show
+
+        return show.as_text(self._story())
+
+    def svg(self) -> str:
+        """A picture of the solution."""
+        from upsolve import show
+
+        return show.as_svg(self._story())
+
+    def html(self) -> str:
+        """A self-contained page that steps through the picture, beside the explanation."""
+        from upsolve import show
+
+        return show.as_page(self._story())
+
+    def save_picture(self, path: str | PathLike[str]) -> None:
+        """Write `svg()` or `html()`, as the name's ending says."""
+        from upsolve import show
+
+        show.save(self._story(), path)
+
+    def _repr_svg_(self) -> str | None:
+        """For Jupyter, which shows the plain `repr` instead of None."""
+        try:
+            return self.svg()
+        except MissingExtra:
+            return None
+
+    def _story(self) -> Story:
+        return story_of(type(self).__module__.split(".")[1], self)
+
+
+def story_of(problem: str, subject: object) -> Story:
+    """The steps that a problem's picture.py finds in a result, or in a report's subject."""
+    return __import__(f"upsolve.{problem}.picture", fromlist=["*"]).describe(subject)  # type: ignore[no-any-return]
 
 
 def _abridged(value: object, most: int = 12) -> str:

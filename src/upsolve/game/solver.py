@@ -52,7 +52,7 @@ class Game(Result):
 
     def line(self, progress: Progress | None = None) -> tuple[Move, ...]:
         """Compute `moves`, calling `progress(done, total)` as each sweep goes."""
-        gains, stones = _gains(self.a, self.b), list(self.position)
+        gains, stones = gains_of(self.a, self.b), list(self.position)
         line: list[Move] = []
         fresh: Iterable[tuple[int, int]] = self._opening
         while True:
@@ -88,7 +88,7 @@ def solve(
     if (len(b), len(b[0])) != (height, width):
         raise InputError(f"a is {height} x {width}, but b is {len(b)} x {len(b[0])}")
     stones, threads = _position(position, height, width), thread_count(threads)
-    gains = _gains(a, b)
+    gains = gains_of(a, b)
     if (total := sum(sum(map(abs, row)) for row in gains)) >= MOST_TOTAL:
         raise InputError(
             f"the scores are too large: |a + b| adds up to {quote(total)}, and the limit is 2^61"
@@ -106,7 +106,7 @@ def solve(
     return Game(value=value, choices=choices, position=stones, a=a, b=b, _opening=opening, _threads=threads)
 
 
-def _gains(a: Scores, b: Scores) -> list[list[int]]:
+def gains_of(a: Scores, b: Scores) -> list[list[int]]:
     return [list(map(add, one, other)) for one, other in zip(a, b, strict=True)]
 
 

@@ -36,16 +36,24 @@ class Sweep:
     ) -> None:
         self.top, self.left = position.count(len(gains[0])), position[-1]
         rows = [row[self.left :] for row in gains[self.top :]]
-        self.stones = [count - self.left for count in position[self.top :]]
         self.turned = len(rows) > len(rows[0])
         if self.turned:
-            self.stones = [sum(count > column for count in self.stones) for column in range(len(rows[0]))]
             rows = list(zip(*rows, strict=True))
-        self.gains, self.threads = rows, threads
+        self.gains, self.threads, self.start = rows, threads, tuple(position)
+        self.go_to(position)
         self.plan = Plan([gain for row in rows for gain in row], list(self.stones), len(rows[0]), threads)
         self.kept: dict[int, Layer] = {}
         self.tiles: list[memoryview] = []
         self._run(self._last_kept(line), progress)
+
+    def go_to(self, position: Sequence[int]) -> bool:
+        """Stand at a position of the caller's board, if it is one that can follow the start."""
+        if any(now < then for now, then in zip(position, self.start, strict=True)):
+            return False
+        self.stones = [count - self.left for count in position[self.top :]]
+        if self.turned:
+            self.stones = [sum(count > column for count in self.stones) for column in range(len(self.gains))]
+        return True
 
     def _last_kept(self, line: bool) -> int:
         """The first layers are small. Keep as many as the largest one's memory would hold, or more."""

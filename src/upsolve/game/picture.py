@@ -1,0 +1,158 @@
+"""The steps of a solution: each move of a perfect game, and what the others would have cost."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from upsolve.errors import counted
+from upsolve.game.match import Match, Turn
+from upsolve.game.solver import Game, Move
+from upsolve.show.shapes import Shape, badge, box, label, text_width
+from upsolve.show.story import Cell, Rows, Step, Story, listed, short
+
+MOST_LINES = 20  # rows, and columns, that are shown
+MOST_REPRINTED = 16  # cells of a board that is printed after every move
+
+PLAYERS, _COLOURS = ("First", "Second"), ("blue", "orange")
+
+
+def describe(game: Game) -> Story:
+    match = Match(game)
+    height, width = len(game.a), len(game.a[0])
+    rows, columns = window(match)
+    drawing = _Drawing(match, rows, columns)
+    rules = (
+        "The players take turns to claim a cell with no free cell above it or to its left. Each cell shows "
+        "a/b: the first player scores a for it, the second b. Each wants to end as far ahead as possible."
+    )
+    steps = [Step("The board", rules, partial(drawing.after, 0), grid=board(match, rows, columns))]
+    while match.losses and match.best.row in rows and match.best.column in columns:
+        turn = match.play(match.best)
+        number = len(match.turns)
+        heading = f"Move {number}: {PLAYERS[turn.player]} takes {place(turn.move)} for {short(turn.points)}"
+        text = f"The score is {short(match.scores[0])} to {short(match.scores[1])}. {_others(turn)}"
+        grid = board(match, rows, columns, MARKS) if height * width <= MOST_REPRINTED else ()
+        steps.append(Step(heading, text, partial(drawing.after, number, weighed=True), grid=grid))
+    first, second = map(short, match.scores)
+    ending = f"First scores {first} and Second {second}, a difference of {short(game.value)}. "
+    left_out = []
+    if match.losses:
+        ending = f"The moves that remain bring First's score less Second's to {short(game.value)}. "
+        rest = counted(height * width - sum(match.position), "move")
+        left_out.append(f"The last {rest} and the rest of the board are left out.")
+    ending += "Neither could do better: every position was valued, from the full board backwards."
+    grid = board(match, rows, columns, MARKS) if height * width > MOST_REPRINTED else ()
+    steps.append(Step("The result", ending, partial(drawing.after, len(match.turns)), grid=grid))
+    outcome = f"{PLAYERS[game.value < 0]} wins by {short(abs(game.value))}" if game.value else "it is a draw"
+    return Story(
+        f"With perfect play on this {height:,} × {width:,} board, {outcome}",
+        steps,
+        [("blue-node", "First scores the upper number"), ("orange-node", "Second the lower")],
+        left_out,
+    )
+
+
+def place(move: Move) -> str:
+    return f"({move.row}, {move.column})"
+
+
+def _others(turn: Turn) -> str:
+    others = [
+        f"{place(move)} would lose {short(loss)}" if loss else f"{place(move)} is as good"
+        for move, loss in turn.losses.items()
+        if move != turn.move
+    ]
+    return f"Instead, {listed(others, MOST_LINES)}." if others else "There was no other move."
+
+
+def window(match: Match) -> tuple[range, range]:
+    """The rows and columns to show: all of them, or those near the first that are not full."""
+    height, width = len(match.game.a), len(match.game.a[0])
+    top = max(0, min(match.position.count(width) - 2, height - MOST_LINES))
+    left = max(0, min(match.position[-1] - 2, width - MOST_LINES))
+    return range(top, height)[:MOST_LINES], range(left, width)[:MOST_LINES]
+
+
+MARKS = "F", "S"
+
+
+def board(match: Match, rows: range, columns: range, marks: tuple[str, str] = MARKS) -> Rows:
+    """A claimed cell shows its player's mark and the move's number, and a legal move is in brackets."""
+    played = {turn.move: (number, turn.player) for number, turn in enumerate(match.turns, 1)}
+
+    def cell(move: Move) -> Cell:
+        if move in played:
+            number, player = played[move]
+            return Cell(f"{marks[player]}{number} ", _COLOURS[player])
+        if move.column < match.position[move.row]:
+            return Cell("- ", "soft")
+        scores = "/".join(short(table[move.row][move.column]) for table in (match.game.a, match.game.b))
+        return Cell(f"[{scores}]", "strong") if move in match.losses else Cell(f" {scores} ")
+
+    header = [Cell(""), *(Cell(f"{column} ", "soft") for column in columns)]
+    return [header, *([Cell(str(row), "soft"), *(cell(Move(row, at)) for at in columns)] for row in rows)]
+
+
+class _Drawing:
+    TALL = 68
+
+    def __init__(self, match: Match, rows: range, columns: range) -> None:
+        self.game, self.turns, self.rows, self.columns = match.game, match.turns, rows, columns
+        scores = (table[row][at] for table in (self.game.a, self.game.b) for row in rows for at in columns)
+        self.wide = max(self.TALL, *(text_width(short(score), 13) + 16 for score in scores))
+
+    def _box(self, style: str, move: Move, inset: float = 0) -> Shape:
+        x, y = self._at(move, 0, 0)
+        return box(style, x + inset, y + inset, self.wide - 2 * inset, self.TALL - 2 * inset, 6)
+
+    def _at(self, move: Move, along: float, down: float) -> tuple[float, float]:
+        return (move.column - self.columns[0] + along) * self.wide, (
+            move.row - self.rows[0] + down
+        ) * self.TALL
+
+    def _score(self, style: str, move: Move, player: int) -> Shape:
+        x, y = self._at(move, player, player)
+        text = short((self.game.a, self.game.b)[player][move.row][move.column])
+        return (
+            label(style, x - 7, y - 12, text, 13, "end")
+            if player
+            else label(style, x + 7, y + 12, text, 13, "start")
+        )
+
+    @cached_property
+    def _free(self) -> dict[Move, list[Shape]]:
+        cells = {}
+        for move in (Move(row, column) for row in self.rows for column in self.columns):
+            cells[move] = [self._box("tile", move)]
+            if move.column >= self.game.position[move.row]:
+                cells[move] += [self._score("ink", move, player) for player in (0, 1)]
+        return cells
+
+    @cached_property
+    def _claimed(self) -> list[list[Shape]]:
+        cells = []
+        for number, (player, move, _, _) in enumerate(self.turns, 1):
+            colour, middle = _COLOURS[player], self._at(move, 0.5, 0.5)
+            stone = badge(f"{colour}-node", "inverse", *middle, str(number), 14, None if player else 3)
+            scores = self._score(colour, move, player), self._score("soft", move, 1 - player)
+            cells.append([self._box(f"{colour}-tile", move), *scores, *stone])
+        return cells
+
+    def after(self, moves: int, weighed: bool = False) -> Iterator[Shape]:
+        """If `weighed`, with the last move ringed, and the loss on each of the others."""
+        for row in self.rows:
+            yield label("soft", -8, self._at(Move(row, 0), 0, 0.5)[1], str(row), 13, "end")
+        for column in self.columns:
+            yield label("soft", self._at(Move(0, column), 0.5, 0)[0], -12, str(column), 13)
+        claimed = {turn.move: shapes for turn, shapes in zip(self.turns[:moves], self._claimed, strict=False)}
+        for shapes in (self._free | claimed).values():
+            yield from shapes
+        if weighed:
+            turn = self.turns[moves - 1]
+            for move, loss in turn.losses.items():
+                if move == turn.move:
+                    yield self._box("orange-line" if turn.player else "blue-line", move, 2)
+                elif move in self._free:
+                    text = f"loses {short(loss)}" if loss else "as good"
+                    size = min(13, 13 * (self.wide - 8) / text_width(text, 13))
+                    yield self._box("dashed", move, 2)
+                    yield label("strong", *self._at(move, 0.5, 0.5), text, size)

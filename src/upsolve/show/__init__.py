@@ -1,0 +1,29 @@
+"""Renders a `Story`, which a problem's picture.py describes, as text, a picture or a page."""
+
+import os
+
+from upsolve.errors import InputError
+from upsolve.files import Path, replacing
+from upsolve.show.page import as_page
+from upsolve.show.story import Story
+from upsolve.show.svg import as_svg
+from upsolve.show.terminal import as_text
+
+__all__ = ["Story", "as_page", "as_svg", "as_text", "check_name", "save"]
+
+_FORMATS = {".svg": as_svg, ".html": as_page, ".htm": as_page}
+
+
+def check_name(path: Path) -> str:
+    """The ending of a picture's name, if it is a known one."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in _FORMATS:
+        raise InputError("a picture's name must end in .svg or .html", os.fspath(path))
+    return suffix
+
+
+def save(story: Story, path: Path) -> None:
+    """Write the picture or the page, as the name's ending says."""
+    content = _FORMATS[check_name(path)](story)
+    with replacing(path) as file:
+        file.write(content.encode())

@@ -1,0 +1,63 @@
+"""Places the vertices of a small network. NetworkX lays out each component, and they are packed in rows."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+import numpy
+
+from upsolve.errors import need
+from upsolve.show.shapes import Point
+
+_GAP = 16  # pixels between two vertices' boxes
+_TALL = 28
+
+
+def placed(widths: dict[Any, float], edges: Iterable[tuple[Hashable, Hashable]]) -> dict[Any, Point]:
+    """The centre of each vertex, given the width of its box."""
+    parts = sorted(_components(widths, edges), key=lambda part: -len(part[0]))
+    sizes = [points.max(axis=0) + 3 * _TALL for _, points in parts]
+    room = max(420, 1.2 * sum(width * height for width, height in sizes) ** 0.5, *(size[0] for size in sizes))
+    centres: dict[Any, Point] = {}
+    x = y = bottom = 0.0
+    for (vertices, points), (width, height) in zip(parts, sizes, strict=True):
+        if x + width > room:
+            x, y = 0, bottom
+        centres.update(zip(vertices, map(tuple, (points + numpy.array([x, y])).tolist()), strict=True))
+        x, bottom = x + width + max(map(widths.__getitem__, vertices)) - _TALL, max(bottom, y + height)
+    return centres
+
+
+def _components(widths: dict[Any, float], edges: Iterable[Any]) -> Iterator[tuple[list[Any], Any]]:
+    networkx = need("networkx", "networks")
+    need("scipy", "networks")  # for NetworkX's layout
+    graph = networkx.Graph()
+    graph.add_nodes_from(widths)
+    graph.add_edges_from(edge for edge in edges if edge[0] != edge[1])
+    for component in networkx.connected_components(graph):
+        vertices = [vertex for vertex in widths if vertex in component]
+        points = numpy.zeros((1, 2))
+        if len(vertices) > 1:
+            numbers = {vertex: number for number, vertex in enumerate(vertices)}
+            links = numpy.array([(numbers[one], numbers[other]) for one, other in graph.edges(vertices)])
+            part = networkx.empty_graph(len(vertices))
+            part.add_edges_from(links.tolist())
+            points = numpy.array(list(networkx.kamada_kawai_layout(part).values()))
+            points = _spread(points, links, numpy.array([widths[vertex] for vertex in vertices]))
+        yield vertices, points - points.min(axis=0)
+
+
+def _spread(points: Any, links: Any, widths: Any) -> Any:
+    """Lay the long axis level, scale to pixels, and push apart the boxes that overlap."""
+    points = points - points.mean(axis=0)
+    points = points @ numpy.linalg.svd(points)[2].T
+    points *= numpy.where(points[0] > 0, -1, 1)  # the first vertex goes towards the top left
+    usual = numpy.median(numpy.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1))
+    crowding = max(1, (len(links) / len(points)) ** 0.7)
+    points *= (widths.mean() + (56 if widths.mean() < 40 else 30)) * crowding / max(usual, 1e-3)
+    points[:, 0] += numpy.arange(len(points)) * 1e-3  # so that no two coincide
+    needed = numpy.stack(numpy.broadcast_arrays((widths + widths[:, None]) / 2, _TALL), axis=2) + _GAP
+    for _ in range(100):
+        apart = points[:, None] - points
+        room = numpy.abs(apart / needed).max(axis=2, keepdims=True)
+        points += (apart / (room + 1e-9) * numpy.maximum(1 - room, 0)).sum(axis=1) / 3
+    return points

@@ -1,0 +1,64 @@
+"""A story as text, coloured where a terminal wants that."""
+
+import os
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from upsolve.show.shapes import visible
+from upsolve.show.story import Cell, Rows, Story
+from upsolve.show.theme import STYLES, ink_on
+
+WIDTH = 88
+
+
+class Writer:
+    """Makes lines for standard output if `terminal`, and otherwise plain ones."""
+
+    def __init__(self, terminal: bool = False) -> None:
+        self.console = Console(force_jupyter=False)
+        self.width = min(WIDTH, self.console.width) if terminal and self.console.is_terminal else WIDTH
+        self.coloured = terminal and not os.environ.get("NO_COLOR")
+
+    def _line(self, text: Text) -> str:
+        if not self.coloured:
+            return text.plain.rstrip() + "\n"
+        with self.console.capture() as capture:
+            self.console.print(text, soft_wrap=True)
+        return capture.get().rstrip(" \n") + "\n"
+
+    def paragraph(self, words: str, style: str = "ink", indent: int = 0) -> str:
+        text = Text(visible(words), STYLES[style].terminal)
+        lines = text.wrap(self.console, max(20, self.width - indent)) if words else ()
+        return "".join(" " * indent + self._line(line) for line in lines)
+
+    def grid(self, rows: Rows, gap: int = 1) -> str:
+        """Columns are aligned to the right, and never wrapped."""
+        columns = zip_longest(*rows, fillvalue=Cell(""))
+        widths = [max(cell_len(visible(cell.text)) for cell in column) for column in columns]
+        lines = []
+        for row in rows:
+            line = Text("    ")
+            for cell, width in zip(row, widths, strict=False):
+                text, style = visible(cell.text), STYLES[cell.style or "ink"].terminal
+                if cell.colour:
+                    style = f"{ink_on(cell.colour)} on {cell.colour}"
+                line.append(" " * (width - cell_len(text)) + text + " " * gap, style)
+            lines.append(self._line(line))
+        return "".join(lines)
+
+
+def as_text(story: Story, terminal: bool = False) -> str:
+    return "\n".join(_blocks(story, Writer(terminal)))
+
+
+def _blocks(story: Story, writer: Writer) -> Iterator[str]:
+    yield writer.paragraph(story.title, "strong")
+    for step in story.steps:
+        words = writer.paragraph(step.heading, "strong") + writer.paragraph(step.text, indent=2)
+        yield words + writer.grid(step.table, gap=3) + writer.grid(step.grid)
+    if story.left_out:
+        yield writer.paragraph(" ".join(story.left_out), "soft")
