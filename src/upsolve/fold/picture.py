@@ -97,6 +97,9 @@ class _Inks:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.known: dict[Hashable, Cell] = {}
+        # An array of bytes is a grey image, unless they are all small enough to be labels.
+        is_bytes = grid.cell == 1 and grid.dtype == "uint8"
+        self.grey = is_bytes and max(grid.data[:: len(grid.data) // 9973 + 1]) >= 32
 
     def cell(self, row: int, column: int) -> Cell:
         colour = self.grid.colour(row, column)
@@ -110,6 +113,7 @@ class _Inks:
 
     def _real(self, colour: Any) -> str:
         """For grey or RGB channels, perhaps with an opacity, as they look on white."""
+        colour = (colour,) * 3 if self.grey else colour
         if not (isinstance(colour, tuple) and 2 <= len(colour) <= 4):
             return ""
         full = 1 if isinstance(colour[0], float) else 65535 if self.grid.dtype == "uint16" else 255

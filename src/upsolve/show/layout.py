@@ -29,7 +29,7 @@ def placed(widths: dict[Any, float], edges: Iterable[tuple[Hashable, Hashable]])
 
 def _components(widths: dict[Any, float], edges: Iterable[Any]) -> Iterator[tuple[list[Any], Any]]:
     networkx = need("networkx", "networks")
-    need("scipy", "networks")  # for NetworkX's layout
+    need("scipy.optimize", "networks")  # for NetworkX's layout
     graph = networkx.Graph()
     graph.add_nodes_from(widths)
     graph.add_edges_from(edge for edge in edges if edge[0] != edge[1])
