@@ -13,7 +13,7 @@ TEXT = "Top100songs abab 北京大学"
 
 
 def lexicons():
-    yield Lexicon(dict.fromkeys(TEXT, 2 ** 53 + 1) | {"ab": 1, "bab": -1, "\ud800": 0})
+    yield Lexicon(dict.fromkeys(TEXT, 2**53 + 1) | {"ab": 1, "bab": -1, "\ud800": 0})
     yield Lexicon.from_counts({"北京": 5, "大学": 9, "北京大学": 1, "gone": 0})
     yield Lexicon.from_ranked(["top", "songs", "ab", "a", "bab"])
 
@@ -68,3 +68,8 @@ def test_a_forged_file_is_refused_or_harmless():
         except InputError as error:
             outcomes.add(type(error))
     assert outcomes >= {list, InputError}
+
+
+def test_a_method_pickles_after_use():
+    lexicon = Lexicon({"a": 1})
+    assert lexicon.split("aa") == pickle.loads(pickle.dumps(lexicon.split))("aa")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from upsolve.errors import InputError, counted, quote
 from upsolve.fold.grid import Grid, check_size, from_rows
 from upsolve.fold.kernels import layout
+from upsolve.memory import require
 from upsolve.parallel import pipeline
 from upsolve.problem import Report
 
@@ -28,6 +29,9 @@ def read(source: Source, packed: bool = False, threads: int = 1) -> Grid:
     text = source.decode(data).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise InputError("has a NUL character; if it is UTF-16, say so with --encoding")
+    require(
+        200 * text.count("\n") + 8 * len(text), "a sheet whose rows are not plain ASCII that all end alike"
+    )
     lines = [(number, line) for number, line in enumerate(map(str.strip, text.split("\n")), 1) if line]
     if not lines:
         raise InputError("the input is empty: it should have `n m` and then n rows", line=1)

@@ -71,16 +71,16 @@ class Engine:
         from upsolve.segment.kernels.splitter import Splitter
 
         settings, model = self.settings, self.settings["model"] or {}
-        vocabulary, by_words = tuple(self.words.strings() if model else ()), False
+        vocabulary: list[Any]
         if model:
             from upsolve.segment.model import keeps_words_apart, normaliser
 
-            rewriter, by_words = (
-                normaliser(model, self.tables, vocabulary),
-                keeps_words_apart(self.words, vocabulary),
-            )
+            vocabulary = self.words.strings()
+            rewriter = normaliser(model, self.tables, vocabulary)
+            by_words = keeps_words_apart(self.words, vocabulary)
         else:
-            rewriter = by_rules(settings, self.tables)
+            vocabulary = [] if settings["folds"] else [None] * len(self.words.costs)
+            rewriter, by_words = by_rules(settings, self.tables), False
         style = (
             settings["joins"],
             settings["ties"],

@@ -42,13 +42,13 @@ def load(source: Any) -> Engine:
         return _engine(_parsed(file.binary().tobytes()))
 
 
-def normaliser(model: dict[str, Any], tables: dict[str, memoryview], vocabulary: tuple[str, ...]) -> Any:
+def normaliser(model: dict[str, Any], tables: dict[str, memoryview], vocabulary: list[str]) -> Any:
     literals = [vocabulary[piece] for piece in model["user_defined"]]
     automaton = Engine.build(Words.of(literals, [0] * len(literals))).automaton if literals else None
     return ModelNormaliser(*split_charsmap(tables["normalizer"]), automaton, model["normalizer"])
 
 
-def keeps_words_apart(words: Words, vocabulary: tuple[str, ...]) -> bool:
+def keeps_words_apart(words: Words, vocabulary: list[str]) -> bool:
     """Whether every space starts a piece, so that each word can be cut alone."""
     starting = "\0".join(["", *vocabulary]).count("\0▁") if "\0" not in words.text else -1
     return (

@@ -132,10 +132,7 @@ class Lexicon(Frozen):
 
     @lazy
     def _splitter(self) -> Splitter:
-        splitter = self._engine.splitter
-        if type(self) is Lexicon:  # from now on the two fast calls skip their Python methods
-            self.__dict__.update(split=splitter.split, encode=splitter.encode)
-        return splitter
+        return self._engine.splitter
 
     def solve(self, text: str) -> Segmentation | None:
         """The cheapest spelling, or None. Time is linear in the text and the matches in it."""

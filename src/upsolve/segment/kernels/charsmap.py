@@ -11,10 +11,12 @@ import cython as cy
 from upsolve.memory import zeros
 
 if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.automaton import Automaton
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice
     from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
 else:
+    from upsolve.kernels.primitives import check_signals
     from upsolve.segment.kernels.automaton import Automaton
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
@@ -141,7 +143,7 @@ class ModelNormaliser(Normaliser):
         lattice.codes[0], lattice.origin[0], lattice.atom_count = space, 0, 0
         while at < stop:
             if started:  # the usual characters, without a branch on whether each is a space
-                last = min(stop - 1, at + room - size)
+                last = min(stop - 1, at + room - size, at | 0xFFFFFF)
                 while (
                     at < last
                     and self.is_quiet(raw[at], raw[at + 1])
@@ -151,6 +153,8 @@ class ModelNormaliser(Normaliser):
                     lattice.codes[size], lattice.origin[size] = raw[at] + blank * (space - 32), at - start
                     size += 1 - (blank & after_space)
                     after_space, at = blank & collapse, at + 1
+            if at & 0xFFFFFF == 0xFFFFFF:
+                check_signals()
             end = at + 1
             replacement: cy.Py_ssize_t = -1
             code = raw[at]

@@ -9,8 +9,10 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.pieces import Pieces
 else:
+    from upsolve.kernels.primitives import check_signals
     from upsolve.segment.kernels.pieces import Pieces
 
 SLOT_BITS = cy.declare(cy.const[cy.int], 15)
@@ -49,6 +51,8 @@ def cut_by_words(work: Pieces) -> cy.int:
             cut_word(work, start, end)
             if fits and remember(work, slot, first):
                 work.memory[slot], work.memory[slot + 1] = low, high
+        if start >> 20 != end >> 20:
+            check_signals()
         start = end
     return 1
 

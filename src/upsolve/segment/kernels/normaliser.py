@@ -11,8 +11,10 @@ import cython as cy
 from upsolve.memory import grown, zeros
 
 if cy.compiled:
+    from cython.cimports.upsolve.kernels.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
 else:
+    from upsolve.kernels.primitives import check_signals
     from upsolve.segment.kernels.lattice import Lattice, copy_codes
 
 DIGIT = cy.declare(cy.const[cy.int], 1)
@@ -83,6 +85,8 @@ class Normaliser:
         atoms: cy.Py_ssize_t = 0
         number: cy.Py_ssize_t = 0  # where the current number ends
         for at in range(start, stop):
+            if at & 0xFFFFFF == 0xFFFFFF:
+                check_signals()
             code = raw[at]
             rule: cy.Py_ssize_t = self.rule_of[code] if code < len(self.rule_of) else 0
             if (not rule and at >= number) or (

@@ -24,4 +24,4 @@ cdef class Pieces:
     cdef void add(self, int word, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef int add_unknown(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef list ids(self, tuple numbers, Py_ssize_t first, Py_ssize_t last)
-    cdef list strings(self, str text, tuple[str, ...] vocabulary, Py_ssize_t first, Py_ssize_t last)
+    cdef list strings(self, str text, list vocabulary, Py_ssize_t first, Py_ssize_t last)

@@ -129,20 +129,24 @@ class Pieces:
             ids[piece - first] = numbers[self.found[3 * piece] + 1]
         return ids
 
-    def strings(
-        self, text: str, vocabulary: tuple[str, ...], first: cy.Py_ssize_t, last: cy.Py_ssize_t
-    ) -> list[str]:
-        """Slices of the text or, with a model, its own pieces. Ask for each text's once, in order."""
+    def strings(self, text: str, vocabulary: list, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[str]:
+        """Ask for each text's once, in order.
+
+        `vocabulary` has each word's string, or None until it is first seen. It is empty where a piece may
+        be spelled otherwise than its word.
+        """
         strings: list[str] = [""] * (last - first)
         for piece in range(first, last):
             word = self.found[3 * piece]
-            if not self.is_model:
-                strings[piece - first] = text[self.found[3 * piece + 1] : self.found[3 * piece + 2]]
-            elif word != self.unknown_id:
-                strings[piece - first] = vocabulary[word]
-            else:
+            listed: cy.bint = word != self.unknown_id and 0 <= word < len(vocabulary)
+            string = vocabulary[word] if listed else None
+            if string is None and self.is_model:
                 start = self.spelled_read + 1
                 self.spelled_read = start + self.spelled[start - 1]
-                letters = self.arrays["spelled"][start : self.spelled_read]
-                strings[piece - first] = str(letters, "utf-32-le", "surrogatepass")
+                string = str(self.arrays["spelled"][start : self.spelled_read], "utf-32-le", "surrogatepass")
+            elif string is None:
+                string = text[self.found[3 * piece + 1] : self.found[3 * piece + 2]]
+                if listed:
+                    vocabulary[word] = string
+            strings[piece - first] = string
         return strings

@@ -31,7 +31,7 @@ class Splitter:
     automaton: Automaton
     normaliser: Normaliser
     style: tuple[str, str, int, memoryview]  # for `Pieces`
-    vocabulary: tuple[str, ...]  # a model's pieces
+    vocabulary: list  # for `Pieces.strings`
     by_words: cy.bint  # see memo.py
     id_count: cy.Py_ssize_t
     numbers: tuple[int, ...]
@@ -44,7 +44,7 @@ class Splitter:
         automaton: Automaton,
         normaliser: Normaliser,
         style: tuple[str, str, int, memoryview],
-        vocabulary: tuple[str, ...],
+        vocabulary: list,
         by_words: bool,
         id_count: int,
         most_letters: int,
