@@ -47,3 +47,14 @@ def test_cycles_that_take_too_long_to_find_are_left_out(monkeypatch):
     monkeypatch.setattr(evidence, "MOST_LOOKS", 50)
     cut = cycles.solve([(at, (at + 1) % 500) for at in range(500)])
     assert "leave out 1 cut of 1" in cut.explain() and "excerpt" in cut.svg()
+
+
+def test_with_costs_the_reason_is_the_bound_and_not_the_count():
+    edges = [("A", "x"), ("A", "y"), ("x", "y"), ("x", "y")]
+    cut = cycles.solve(edges, {"A"}, costs=[9, 9, 1, 2])
+    *_, second, last = picture.describe(cut).steps
+    assert second.heading.endswith("at a cost of 2") and "through protected vertex A" in second.text
+    assert "none costs less than 3" in last.text and "only 1 edge" in last.text and "must go" not in last.text
+    assert ">×2<" in cut.svg()
+    unproven = picture.describe(cycles.Cut(**vars(cut) | {"optimal": False, "lower_bound": 1})).steps[-1]
+    assert "not proven" in unproven.heading and "at least 1." in unproven.text

@@ -10,8 +10,9 @@ from xml.etree import ElementTree
 import numpy
 import pytest
 from rich.cells import cell_len
+from rich.text import Text
 
-from upsolve import InputError, cycles, fold, game, segment
+from upsolve import InputError, cycles, fold, game, segment, show
 
 ROOT = Path(__file__).parents[2]
 PROBLEMS = ("fold", "game", "cycles", "segment")
@@ -113,6 +114,16 @@ def test_a_terminal_gets_colour_unless_it_declines(no_color):
     written = os.read(ours, 1 << 16)
     os.close(ours), os.close(theirs)
     assert b"rectangle" in written and (b"\x1b[" in written) == (not no_color)
+
+
+def test_a_grid_is_split_to_fit_a_terminal(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "40")
+    text = show.as_text(game.solve([range(1000, 1009)] * 2)._story(), terminal=True)
+    lines = Text.from_ansi(text).plain.splitlines()
+    assert max(map(cell_len, lines)) <= 40
+    assert any(line.split()[:1] == ["1"] and line.endswith("1008/1008") for line in lines)
 
 
 def test_results_show_themselves(tmp_path):

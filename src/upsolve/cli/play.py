@@ -5,6 +5,7 @@ import random
 import re
 import sys
 from argparse import Namespace
+from math import comb
 
 from upsolve import game
 from upsolve.cli import TOOLS, usage
@@ -12,7 +13,7 @@ from upsolve.errors import InputError, quote
 from upsolve.game import judge
 from upsolve.game.match import Match
 from upsolve.game.picture import board, place, window
-from upsolve.game.plan import check_size
+from upsolve.game.plan import check_positions, check_size
 from upsolve.progress import ProgressBar
 from upsolve.show.story import Cell, listed
 from upsolve.show.terminal import Writer
@@ -59,6 +60,7 @@ def _random_board(settings: Namespace) -> list[list[list[int]]]:
         raise InputError(f"a size looks like 4x5, not {quote(settings.size)}")
     height, width = int(size[1]), int(size[2] or size[1])
     check_size(height, width)
+    check_positions(comb(height + width, height), height, width)
     seed = random.randrange(10**6) if settings.seed is None else settings.seed
     print(f"For this board again: upsolve play --size {height}x{width} --seed {seed}")
     scores = random.Random(seed)

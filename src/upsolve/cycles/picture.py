@@ -22,7 +22,7 @@ ARM = 7  # vertices shown at each end of a long cycle
 
 def describe(cut: Cut) -> Story:
     graph, rest = cut.graph, Remainder(cut)
-    costs = getattr(cut, "costs", None)
+    costs = cut.costs
     cycles: dict[int, Cycle] = {}
     for position in cut._positions[:MOST_CUTS]:
         if cycle := rest.cycle(position):
@@ -124,7 +124,7 @@ def _cheapest(cut: Cut, census: Census) -> tuple[str, str]:
 class _Drawing:
     def __init__(self, cut: Cut, rest: Remainder, cycles: dict[int, Cycle]) -> None:
         self.graph, self.rest = cut.graph, rest
-        self.costs = getattr(cut, "costs", None)
+        self.costs = cut.costs
         self.gaps: dict[tuple[int, int], int] = {}  # the ends of a path that is left out, and its edges
         self.vertices = numpy.unique(rest.ends[: MOST_EDGES + 1]).tolist()
         self.whole = self.graph.size <= MOST_EDGES and len(self.vertices) <= MOST_VERTICES

@@ -13,7 +13,7 @@ from upsolve.show.theme import as_hex, ink_on, swatch
 
 MOST_FOLDS = 40
 MOST_DRAWN = 120  # lines; a longer sheet is sampled
-MOST_PRINTED = 16, 24  # rows and columns
+MOST_PRINTED, CORNER = 50, (6, 24)  # lines; of a longer sheet, so many rows and columns
 
 _EDGES = (("row", "top", "bottom"), ("column", "left", "right"))
 
@@ -55,11 +55,16 @@ def describe(sheet: Sheet) -> Story:
     grid = inks.printed(smallest) if sheet.folds and part != smallest else ()
     steps.append(Step("A smallest sheet", ending, drawing.result, grid=grid))
     skipped = len(sheet.folds) - MOST_FOLDS
-    sampled = f"The drawing samples the sheet, at {drawing.shown[0]} × {drawing.shown[1]} cells."
+    sampled = f"The drawing samples the sheet and its creases, at {drawing.shown[0]} × {drawing.shown[1]}."
     return Story(
         f"This {height:,} × {width:,} sheet folds into {counted(sheet.count, 'rectangle')}",
         steps,
-        [("dashed", "valid crease"), ("arrow", "fold"), ("blue-line", "what is left")],
+        [
+            ("dashed", "valid crease"),
+            ("arrowhead", "way it folds"),
+            ("arrow", "fold"),
+            ("blue-line", "what is left"),
+        ],
         [f"The steps leave out the last {counted(skipped, 'fold')}."] if skipped > 0 else [],
         [sampled] if drawing.shown != sheet.shape else [],
     )
@@ -124,8 +129,9 @@ class _Inks:
         return as_hex(*(1 - opacity * (1 - part) for part in (parts * 3)[:3]))
 
     def printed(self, part: Rectangle) -> Rows:
-        rows = range(part.top, part.top + part.height)[: MOST_PRINTED[0]]
-        columns = range(part.left, part.left + part.width)[: MOST_PRINTED[1]]
+        height, width = part[2:] if max(part[2:]) <= MOST_PRINTED else CORNER
+        rows = range(part.top, part.top + part.height)[:height]
+        columns = range(part.left, part.left + part.width)[:width]
         grid = [[self.cell(row, column) for column in columns] for row in rows]
         if more := part.width - len(columns):
             grid[0].append(Cell(f"… {counted(more, 'more column')}", "soft"))
@@ -194,7 +200,7 @@ class _Drawing:
         crease = 1
         while (crease := next(axis.reached(crease, near), lines)) < lines:
             yield crease
-            crease += max(1, 9 * lines // self.extent[across])
+            crease += 1 if lines == self.shown[across] else 9 * lines // self.extent[across] + 1
 
     def creased(self, *axes: int) -> Iterator[Shape]:
         """An arrowhead beside each crease shows which way the fold goes."""
@@ -209,7 +215,7 @@ class _Drawing:
                     tip = 4 if near else -4
                     corners = [(-4, -tip), (4, -tip), (0, tip)]
                     points = [(x + b, y + a) if across else (x + a, y + b) for a, b in corners]
-                    yield path("ink", "M{}L{} {}Z", *points)
+                    yield path("arrowhead", "M{}L{} {}Z", *points)
 
     def _left(self, part: Rectangle) -> Iterator[Shape]:
         veil = self._box("veil", Rectangle(0, 0, *self.sheet.shape))

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
 
-from upsolve.show.shapes import Shape, box, label, line, text_width, visible
+from upsolve.show.shapes import Shape, box, label, line, path, text_width, visible
 from upsolve.show.story import Story
 from upsolve.show.theme import COLOURS, FONT, STYLES
 
@@ -80,6 +80,10 @@ def _legend(
             x, y = left, y + 1.7 * size
         if STYLES[style].fill == "none":
             yield line(style, (x, y), (x + 1.8 * size, y))
+        elif style == "arrowhead":
+            yield path(
+                style, "M{}L{} {}Z", (x + size, y - size / 3), (x + size, y + size / 3), (x + 1.7 * size, y)
+            )
         else:
             yield box(
                 style, x + 0.7 * size, y - size / 2, size, size, 2 if style == "blue-node" else size / 2

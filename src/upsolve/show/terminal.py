@@ -1,8 +1,10 @@
 """A story as text, coloured where a terminal wants that."""
 
 import os
+import sys
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -20,7 +22,8 @@ class Writer:
 
     def __init__(self, terminal: bool = False) -> None:
         self.console = Console(force_jupyter=False)
-        self.width = min(WIDTH, self.console.width) if terminal and self.console.is_terminal else WIDTH
+        self.room = self.console.width if terminal and self.console.is_terminal else sys.maxsize
+        self.width = min(WIDTH, self.room)
         self.coloured = terminal and not os.environ.get("NO_COLOR")
 
     def _line(self, text: Text) -> str:
@@ -36,9 +39,14 @@ class Writer:
         return "".join(" " * indent + self._line(line) for line in lines)
 
     def grid(self, rows: Rows, gap: int = 1) -> str:
-        """Columns are aligned to the right, and never wrapped."""
+        """Columns are aligned to the right. Those that a terminal has no room for follow below."""
         columns = zip_longest(*rows, fillvalue=Cell(""))
         widths = [max(cell_len(visible(cell.text)) for cell in column) for column in columns]
+        fitting = max(2, bisect_right([*accumulate(width + gap for width in widths)], self.room - 4))
+        if fitting < len(widths):
+            labels = 0 if rows[0][0].text else 1  # an empty corner heads a column of row labels
+            rest = [[*row[:labels], *row[fitting:]] for row in rows]
+            return self.grid([row[:fitting] for row in rows], gap) + "\n" + self.grid(rest, gap)
         lines = []
         for row in rows:
             line = Text("    ")

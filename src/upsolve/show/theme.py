@@ -46,6 +46,7 @@ STYLES = {
     "blue-line": Style(stroke="blue", extra='stroke-width="4" stroke-linejoin="round"'),
     "orange-line": Style(stroke="orange", extra='stroke-width="3" stroke-dasharray="7 4"'),
     "arrow": Style(stroke="orange", extra='stroke-width="4" stroke-linecap="round" stroke-linejoin="round"'),
+    "arrowhead": Style("ink"),
     "blank": Style("paper"),
     "node": Style("paper", "soft", 'stroke-width="1.5"'),
     "blue-node": Style("blue"),
