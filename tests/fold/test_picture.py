@@ -43,6 +43,7 @@ def test_the_steps_agree_with_the_rules(rows):
         ((65535, 0, 0), "uint16", "#ff0000"),
         ((0, 1, 0), "float32", "#00ff00"),
         (128, "uint8", "#808080"),
+        (0x8080, ">u2", "#808080"),
     ],
 )
 def test_pixels_keep_their_colours(pixel, dtype, fill):

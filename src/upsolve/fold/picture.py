@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
+import numpy
+
 from upsolve.errors import counted
 from upsolve.fold.grid import Grid
 from upsolve.fold.solver import Fold, Rectangle, Sheet
@@ -102,9 +104,14 @@ class _Inks:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.known: dict[Hashable, Cell] = {}
-        # An array of bytes is a grey image, unless they are all small enough to be labels.
-        is_bytes = grid.cell == 1 and grid.dtype == "uint8"
-        self.grey = is_bytes and max(grid.data[:: len(grid.data) // 9973 + 1]) >= 32
+        kind = numpy.dtype(grid.dtype)
+        depth = kind.itemsize if kind.kind == "u" and kind.itemsize <= 2 else 0
+        self.white = 65535 if depth == 2 else 255
+        # One channel of 8 or 16 bits is a grey image, unless its numbers are small enough to be labels.
+        self.grey = False
+        if depth == grid.cell:
+            levels = numpy.frombuffer(grid.data, kind)
+            self.grey = levels[:: len(levels) // 9973 + 1].max() > self.white // 8
 
     def cell(self, row: int, column: int) -> Cell:
         colour = self.grid.colour(row, column)
@@ -121,7 +128,7 @@ class _Inks:
         colour = (colour,) * 3 if self.grey else colour
         if not (isinstance(colour, tuple) and 2 <= len(colour) <= 4):
             return ""
-        full = 1 if isinstance(colour[0], float) else 65535 if self.grid.dtype == "uint16" else 255
+        full = 1 if isinstance(colour[0], float) else self.white
         if not all(isinstance(part, int | float) and 0 <= part <= full for part in colour):
             return ""
         parts = [part / full for part in colour]

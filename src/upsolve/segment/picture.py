@@ -59,7 +59,7 @@ def _quoted(text: str) -> str:
 
 
 def _name(piece: Piece) -> str:
-    return short(piece.word.replace(" ", "␣") or "▁") + " (unknown)" * piece.unknown
+    return short(piece.word.replace(" ", "␣") or "·") + " (unknown)" * piece.unknown
 
 
 def _prefix(stretch: Stretch, end: int, pieces: list[Piece], drawing: "_Drawing") -> Step:
