@@ -55,6 +55,6 @@ def test_with_costs_the_reason_is_the_bound_and_not_the_count():
     *_, second, last = picture.describe(cut).steps
     assert second.heading.endswith("at a cost of 2") and "through protected vertex A" in second.text
     assert "none costs less than 3" in last.text and "only 1 edge" in last.text and "must go" not in last.text
-    assert ">×2<" in cut.svg()
+    assert ">9<" in cut.svg()
     unproven = picture.describe(cycles.Cut(**vars(cut) | {"optimal": False, "lower_bound": 1})).steps[-1]
     assert "not proven" in unproven.heading and "at least 1." in unproven.text

@@ -209,7 +209,7 @@ class _Drawing:
                     "blank",
                     "orange" if marked else "soft",
                     *middle,
-                    "×" * marked + short(self.costs[position], 10),
+                    short(self.costs[position], 10),
                     11,
                 )
             elif marked:
