@@ -2,10 +2,8 @@
 
 import numpy
 
-from upsolve import cycles
 from upsolve.cycles import judge as contest
-from upsolve.cycles.cases import Case
-from upsolve.cycles.graph import Graph
+from upsolve.cycles.cases import Case, write
 from upsolve.cycles.verify import verify
 from upsolve.errors import InputError, Rejected, counted
 from upsolve.problem import Judge, Report
@@ -35,8 +33,7 @@ def validate(case: Case, judge: Judge) -> None:
 
 
 def solve(case: Case) -> Report:
-    graph = Graph(ends=case.edges.ravel().data, order=case.n + 1, protected=case.k)
-    return contest.report(cycles.solve(graph))
+    return contest.stream(Source.of(write(case)), witness=True, threads=1)
 
 
 def check_witness(case: Case, solution: Report, witness: bytes) -> None:

@@ -1,61 +1,78 @@
 """Checks a cut by looking for a cycle through a protected vertex in what remains."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain
+from typing import Any
 
+import numpy
+from numpy.typing import NDArray
+
+from upsolve.cycles.kernels import search
 from upsolve.errors import Rejected, quote
 
 Edges = Iterable[tuple[Hashable, Hashable]]
+Array = NDArray[Any]
 
 
 def verify(edges: Edges, protected: Collection[Hashable], removed: Edges) -> int:
     """Return the size of the cut if it leaves no protected vertex on a cycle; otherwise raise Rejected."""
-    edges, removed = list(edges), list(removed)
-    left = Counter(map(frozenset, edges))
-    for one, other in removed:
-        if not left[edge := frozenset((one, other))]:
-            fault = "is removed too many times" if edge in left else "is not in the graph"
-            raise Rejected(f"edge {quote(one)} {quote(other)} {fault}")
-        left[edge] -= 1
-    neighbours = defaultdict(list)
-    for number, edge in enumerate(left.elements()):
-        one, other = (*edge, *edge)[:2]
-        neighbours[one].append((other, number))
-        neighbours[other].append((one, number))
-    if cycle := _protected_cycle(neighbours, protected):
-        vertex = next(vertex for vertex in cycle if vertex in protected)
-        shown = " ".join(map(quote, cycle[:20])) + (" ..." if len(cycle) > 20 else "")
-        raise Rejected(f"protected vertex {quote(vertex)} is still on the cycle {shown}")
-    return len(removed)
+    names, whole, cut = _numbered(edges, removed)
+    marks = numpy.fromiter(map(protected.__contains__, names), numpy.uint8, len(names))
+    if cycle := _protected_cycle(_remaining(whole, cut, names), marks):
+        start = int(marks[cycle].argmax())
+        cycle = cycle[start:] + cycle[:start]
+        shown = " ".join(quote(names[vertex]) for vertex in cycle[:20]) + " ..." * (len(cycle) > 20)
+        raise Rejected(f"protected vertex {quote(names[cycle[0]])} is still on the cycle {shown}")
+    return len(cut)
 
 
-def _protected_cycle(
-    neighbours: dict[Hashable, list[tuple[Hashable, int]]], protected: Collection[Hashable]
-) -> list[Hashable] | None:
-    """Depth-first search: a vertex is on a cycle exactly when it is on one that a back edge closes."""
-    depth: dict[Hashable, int] = {}
-    for start in neighbours:
-        if start in depth:
-            continue
-        depth[start] = 0
-        # Each step: a vertex, the edge to it, its edges to try, the deepest protected vertex so far.
-        path = [(start, -1, iter(neighbours[start]), 0 if start in protected else -1)]
-        while path:
-            _, arrival, untried, deepest = path[-1]
-            for vertex, edge in untried:
-                if vertex not in depth:
-                    depth[vertex] = len(path)
-                    path.append(
-                        (
-                            vertex,
-                            edge,
-                            iter(neighbours[vertex]),
-                            len(path) if vertex in protected else deepest,
-                        )
-                    )
-                    break
-                if edge != arrival and depth[vertex] <= deepest:
-                    return [step[0] for step in path[depth[vertex] :]]
-            else:
-                path.pop()
-    return None
+def _numbered(edges: Any, removed: Any) -> tuple[Sequence[Hashable], Array, Array]:
+    """The vertices' names, and both lists as (m, 2) arrays of places among those."""
+    if all(isinstance(part, numpy.ndarray) and part.dtype.kind == "i" for part in (edges, removed)):
+        order = 1 + int(max(edges.max(initial=0), removed.max(initial=0)))
+        if min(edges.min(initial=0), removed.min(initial=0)) >= 0 and order <= 2 * edges.size + 2**20:
+            return range(order), edges.reshape(-1, 2), removed.reshape(-1, 2)
+    places: dict[Hashable, int] = {}
+
+    def numbered(pairs: Any) -> Array:
+        ends = chain.from_iterable(pairs.tolist() if isinstance(pairs, numpy.ndarray) else pairs)
+        return numpy.fromiter((places.setdefault(end, len(places)) for end in ends), int).reshape(-1, 2)
+
+    whole, cut = numbered(edges), numbered(removed)
+    return list(places), whole, cut
+
+
+def _keys(edges: Array) -> Array:
+    """One number for each edge, the same either way round."""
+    one, other = edges.astype(numpy.int64).T
+    keys: Array = numpy.minimum(one, other) << 32 | numpy.maximum(one, other)
+    return keys
+
+
+def _remaining(whole: Array, cut: Array, names: Sequence[Hashable]) -> Array:
+    """The keys of the edges that the cut leaves, in order."""
+    keys, gone = numpy.sort(_keys(whole)), numpy.sort(_keys(cut))
+    # Each further removal of the same edge takes its next copy.
+    places = keys.searchsorted(gone) + numpy.arange(len(gone)) - gone.searchsorted(gone)
+    for key in gone[keys.searchsorted(gone, "right") <= places]:
+        one, other = cut[(_keys(cut) == key).argmax()]
+        fault = "is removed too many times" if key in keys else "is not in the graph"
+        raise Rejected(f"edge {quote(names[one])} {quote(names[other])} {fault}")
+    return numpy.delete(keys, places)
+
+
+def _protected_cycle(keys: Array, marks: Array) -> list[int]:
+    edges = numpy.empty((len(keys), 2), numpy.int32)
+    edges[:, 0], edges[:, 1] = keys >> 32, keys & 0xFFFFFFFF
+    twice = edges[1:][keys[1:] == keys[:-1]]  # the search takes parallel edges for one
+    for edge in twice[marks[twice].any(axis=1)]:
+        return list(dict.fromkeys(edge.tolist()))
+    room = len(marks) + 1
+    first = numpy.bincount(edges.ravel(), minlength=room).cumsum(dtype=numpy.longlong)
+    neighbours = numpy.empty(edges.size, numpy.int32)
+    search.list_neighbours(edges.ravel(), first, neighbours)
+    depth, path, deepest = numpy.zeros((3, room), numpy.int32)
+    start, stop = search.protected_cycle(
+        first, neighbours, marks, depth, path, deepest, numpy.zeros(room, numpy.longlong)
+    )
+    return list(path[start:stop].tolist())

@@ -1,0 +1,34 @@
+"""Shows a little of a text that may be huge, binary, or full of terminal codes."""
+
+from upsolve.errors import counted
+
+LINES, WIDTH = 30, 110
+
+
+def printable(text: str) -> str:
+    return "".join(
+        letter if letter.isprintable() or letter in "\n\t" else ascii(letter)[1:-1] for letter in text
+    )
+
+
+def is_short(text: bytes) -> bool:
+    return len(text) <= LINES * WIDTH and text.count(b"\n") <= LINES
+
+
+def excerpt(text: bytes, width: int = WIDTH, tail: bool = False) -> str:
+    """Indented: all of a short text, and otherwise its first few lines, or with `tail` its last."""
+    short, text = is_short(text), text.rstrip()
+    if short:
+        lines, width = text.split(b"\n"), len(text)
+    else:
+        lines = text.rsplit(b"\n", 8)[-8:] if tail else text.split(b"\n", 8)[:8]
+    shown = [
+        printable(line[:width].decode(errors="replace").rstrip("\r")) + "..." * (len(line) > width)
+        for line in lines
+    ]
+    if not short and tail:
+        shown.insert(0, "...")
+    elif not short:
+        lines_in_all = counted(text.count(b"\n") + 1, "line")
+        shown.append(f"... ({lines_in_all} and {len(text) + 1:,} bytes in all)")
+    return "\n".join(f"    {line}" for line in (shown if text else ["(nothing)"]))

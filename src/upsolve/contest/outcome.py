@@ -1,0 +1,69 @@
+"""What `stress` returns, and its report."""
+
+from upsolve.contest.checking import Verdict
+from upsolve.contest.excerpts import excerpt, printable
+from upsolve.errors import counted
+from upsolve.result import Result
+
+
+class Failure(Result):
+    """The simplest input that was found on which the program fails."""
+
+    verdict: Verdict
+    input: str
+    size: str
+    """How large the input is, in words."""
+    expected: int
+    solution: str
+    """Our answer and witness."""
+    output: bytes
+    errors: bytes
+    """The end of the program's standard error."""
+    origin: str
+    """Where the input came from, and how far it was shrunk."""
+    saved: str | None
+    """The path of NAME.in."""
+    command: str | None
+    """A shell command that shows the failure again; None for a function."""
+    _printed = ("verdict", "size")
+    _compared = ("input",)
+
+    def __str__(self) -> str:
+        lines = [
+            str(self.verdict),
+            f"\nInput ({self.size}):\n{excerpt(self.input.encode())}",
+            f"Expected:\n    {self.expected}",
+            f"Output:\n{excerpt(self.output)}",
+            *[f"Standard error:\n{excerpt(self.errors, tail=True)}"] * bool(self.errors.strip()),
+            f"Our solution, with its witness:\n{excerpt(self.solution.encode())}",
+            f"\n{self.origin}",
+            *[f"Saved, with its answer, as {self.saved}"] * bool(self.saved),
+            *[f"To reproduce:\n    {self.command}"] * bool(self.command),
+        ]
+        return printable("\n".join(lines))
+
+
+class Outcome(Result):
+    """True only if no failure was found. Printing it gives the whole report."""
+
+    failure: Failure | None
+    cases: int
+    """How many were run, shrinking aside."""
+    seconds: float
+    """How long those took."""
+    slowest: float
+    """The most seconds that a case took."""
+    memory: float
+    """The most MB that a case took."""
+    setup: str
+    """The program, its compiler's flags and its limits."""
+    coverage: str
+    """What was tried."""
+    _printed = ("cases", "failure")
+
+    def __bool__(self) -> bool:
+        return self.failure is None
+
+    def __str__(self) -> str:
+        passed = f"No failure in {counted(self.cases, 'case')} and {self.seconds:.1f} s.\n{self.coverage}"
+        return printable(f"{self.setup}\n\n{self.failure or passed}")
