@@ -33,6 +33,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.unlink(draft)
 
 
+def save(path: Path, data: bytes) -> None:
+    """Write a whole file, zipped if its name ends in .gz."""
+    if os.fspath(path).lower().endswith(".gz"):
+        import gzip
+
+        data = gzip.compress(data, compresslevel=4, mtime=0)
+    with replacing(path) as file:
+        file.write(data)
+
+
 def check_outputs(outputs: list[Path], inputs: list[Path | int]) -> None:
     """Refuse, before any work, outputs that have no folder or would overwrite an input or each other."""
     for index, output in enumerate(outputs):

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 CHUNK = 1 << 18  # with what is parsed from it, fits a core's own cache
-MOST_UNZIPPED = 1 << 30
+MOST_UNZIPPED = 1 << 28
+
+
+def suffix_of(name: str) -> str:
+    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
 
 
 class Source:
@@ -25,6 +29,7 @@ class Source:
 
     def __init__(self, stream: Any, name: str | None = None, encoding: str | None = None) -> None:
         self.stream, self.name = stream, name
+        self.had_bom = False  # known once UTF-8 has been read by `chunks` or `whole`
         self.zipped = bool(name and name.lower().endswith(".gz"))
         try:
             self.encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
@@ -63,7 +68,11 @@ class Source:
     @property
     def suffix(self) -> str:
         """The name's ending in lower case, without any .gz."""
-        return os.path.splitext((self.name or "").lower().removesuffix(".gz"))[1]
+        return suffix_of(self.name or "")
+
+    def starts_with(self, signatures: tuple[bytes, ...]) -> bool:
+        """Whether the file, as it is stored, does. This reads nothing away."""
+        return hasattr(self.stream, "peek") and bool(self.stream.peek(16).startswith(signatures))
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
@@ -98,6 +107,7 @@ class Source:
         chunks, start = self.raw_chunks(), b""
         while codecs.BOM_UTF8.startswith(start) and (more := next(chunks, b"")):
             start += more
+        self.had_bom = start.startswith(codecs.BOM_UTF8)
         yield start.removeprefix(codecs.BOM_UTF8)
         yield from chunks
 
@@ -123,7 +133,8 @@ class Source:
             import mmap
 
             mapped = memoryview(mmap.mmap(self.stream.fileno(), 0, access=mmap.ACCESS_READ))[-size:]
-            return mapped[3:] if mapped[:3] == codecs.BOM_UTF8 else mapped
+            self.had_bom = mapped[:3] == codecs.BOM_UTF8
+            return mapped[3:] if self.had_bom else mapped
         return self._gathered(self.chunks())
 
     def binary(self) -> memoryview:
@@ -139,7 +150,7 @@ class Source:
         for chunk in chunks:
             data += chunk
             if self.zipped and len(data) > MOST_UNZIPPED:
-                raise self.error("unzips to more than 1 GiB, the limit; unzip it first")
+                raise self.error("unzips to more than 256 MiB, the limit; unzip it first")
         return memoryview(data)
 
     def text(self) -> str:

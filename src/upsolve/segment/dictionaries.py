@@ -1,18 +1,24 @@
 """Reads words and their numbers, from files as people keep them or from Python data."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from upsolve.errors import InputError, quote
 from upsolve.segment.kernels.wordlist import read_lines
 from upsolve.source import Source
 
+if TYPE_CHECKING:
+    from upsolve.tables import Table
+
 Columns = tuple[list[str], list[Any]]
 
 _BLANKS = " \t\r"  # a word may hold or be any other space
 _COUNT_FIRST = re.compile(r"^[ \t]*(\d+)[ \t]+([^\r\n]+)", re.MULTILINE)
+_SEPARATED = re.compile(r'[^\s,;] *[,;] *"?[-\d]|^"[^"\t]+"\t', re.MULTILINE)  # or quoted, as in a table
 _TAGS = frozenset({"n", "nr", "ns", "nt", "nz", "v", "vn", "x", "eng"})  # jieba's for names in ASCII
 _WORD_HEADERS = frozenset(
     {"word", "words", "term", "token", "piece", "text", "lemma", "ngram", "phrase", "词"}
@@ -58,16 +64,7 @@ def numbered_words(source: Any, name: str, encoding: str | None, optional: bool 
                 raise InputError(f"the count of {quote(word)} {fault}")
         return words, numbers
     with Source.open(source, encoding) as file:
-        text = file.text()
-        if file.suffix in (".csv", ".tsv"):
-            return _from_table(text, name)
-        try:
-            words, numbers = _from_lines(text, name, optional)
-        except InputError as error:
-            # Only a file that fails from its start can be a table under another name.
-            if text[: 1 << 12].strip().count("\n") and _looks_like_table(text, error.line or 0):
-                return _from_table(text, name)
-            raise
+        words, numbers = _from_text(file, file.text(), name, optional)
         if not words and not optional:
             raise InputError(f"has no words: each line should be `word {name}`")
         return words, numbers
@@ -166,9 +163,78 @@ def _fault(number: Any, name: str) -> str | None:
     return None
 
 
-def _looks_like_table(text: str, failed_line: int) -> bool:
-    return False
+def _from_text(file: Source, text: str, name: str, optional: bool) -> Columns:
+    """A table, whatever its file is called, or else lines."""
+    named = file.suffix in (".csv", ".tsv")
+    if named or _SEPARATED.search(text, 0, 1 << 12):
+        table = _as_table(file, text, name)
+        quoted = table.separator == "\t" and text.count('"', 0, 1 << 12) >= text.count("\n", 0, 1 << 12)
+        chosen = (table.separator in ",;" or quoted) and _find_columns(table, name)
+        if named or (chosen and (table.header or chosen == [0, 1])):
+            return _from_table(table, name, optional)
+    try:
+        return _from_lines(text, name, optional)
+    except InputError:
+        table = _as_table(file, text, name)  # a title or a decimal comma may have been in the way
+        decimal_comma = table.width == 2 and any("," in row[-1] for row in table.sample)
+        if (table.header or decimal_comma or table.separator == "\t") and _find_columns(table, name):
+            return _from_table(table, name, optional)
+        raise
 
 
-def _from_table(text: str, name: str) -> Columns:
-    raise NotImplementedError
+def _as_table(file: Source, text: str, name: str) -> Table:
+    from upsolve.tables import Table
+
+    return Table(file, text.encode(), lambda row, below, on_top: _is_header(row, name))
+
+
+def _find_columns(table: Table, name: str) -> list[int] | None:
+    """The words' and the numbers'. Without known headings, they must be the only ones that could be."""
+    from upsolve.tables import is_number
+
+    if table.header:
+        headings = [heading.casefold() for heading in table.header]
+        kinds = _WORD_HEADERS, _NUMBER_HEADERS[name]
+        # Beside `word`, a column called `text` or `lemma` is something else.
+        found = [
+            [headings.index(usual)]
+            if usual in headings
+            else [at for at, h in enumerate(headings) if h in kind]
+            for usual, kind in zip(("word", name), kinds, strict=True)
+        ]
+        return found[0] + found[1] if len(found[0]) == len(found[1]) == 1 else None
+    rows = [row for row in table.sample if len(row) >= table.width]
+    rows = rows[len(rows) > 1 :]
+    numeric = [at for at in range(table.width) if 2 * sum(is_number(row[at]) for row in rows) > len(rows)]
+    if table.width == 2 and numeric:
+        return [1 - numeric[-1], numeric[-1]]
+    return [0, 1] if numeric == [1] else None
+
+
+def _from_table(table: Table, name: str, optional: bool) -> Columns:
+    from upsolve.tables import as_list, is_number
+
+    if not table.sample:
+        return [], []
+    if optional and table.width == 1:
+        return (words := as_list(table.columns([0])[0])), [None] * len(words)
+    if not (chosen := _find_columns(table, name)):
+        raise InputError(
+            f"needs two columns, a word and its {name}, or else a header with `word` and `{name}`"
+        )
+    if not table.header and len(table.sample) > 1:
+        heading = (table.sample[0] + [""] * table.width)[chosen[1]]
+        if heading[:1].isalpha() and not is_number(heading) and _number(heading) is None:
+            table.take_header()
+    words, cells = map(as_list, table.columns(chosen))
+    if not all(words):
+        raise InputError("the word is missing", line=table.line_of(words.index("")))
+    exact = table.numbers([cell or "0" for cell in cells] if optional else cells, name, whole=name == "count")
+    numbers: list[Any] = [number if isinstance(number, int) else float(number) for number in exact]
+    if not 0 <= min(numbers) <= max(numbers) < 2**61:
+        for row, number in enumerate(numbers):
+            if fault := _fault(number, name):
+                raise InputError(f"the {name} of {quote(words[row])} {fault}", line=table.line_of(row))
+    if optional:
+        numbers = [number if cell else None for number, cell in zip(numbers, cells, strict=True)]
+    return words, numbers
