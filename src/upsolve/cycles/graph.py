@@ -21,6 +21,7 @@ class Graph(Frozen):
     names: Sequence[Hashable] | None = None  # None where each vertex is called by its number
     protected: memoryview | int  # a mark of 0 or 1 for each vertex, or the last protected number
     costs: Sequence[Any] | None = None  # a list or an array, unchecked, where `as_graph` was given their name
+    keys: Sequence[Hashable] | None = None  # what tells a multigraph's parallel edges apart
 
     @property
     def size(self) -> int:
@@ -33,51 +34,72 @@ class Graph(Frozen):
         return vertex <= self.protected if isinstance(self.protected, int) else bool(self.protected[vertex])
 
     def pairs(self, positions: Iterable[int]) -> tuple[tuple[Hashable, ...], ...]:
-        """The edges at `positions`, as they were given."""
-        ends, names = self.ends, self.names
+        """The edges at `positions`, as they were given: a multigraph's have their keys as well."""
+        ends, names, keys = self.ends, self.names, self.keys
         if names is None:
             return tuple([(ends[2 * at], ends[2 * at + 1]) for at in positions])
+        if hasattr(names, "at_ends"):
+            return tuple(zip(*names.at_ends(ends, positions), strict=True))
+        if keys is not None:
+            return tuple([(names[ends[2 * at]], names[ends[2 * at + 1]], keys[at]) for at in positions])
         return tuple([(names[ends[2 * at]], names[ends[2 * at + 1]]) for at in positions])
+
+    def replace(self, **fields: object) -> Graph:
+        return Graph(**vars(self) | fields)
 
 
 def as_graph(edges: Any, protected: Iterable[Hashable] | None, cost: str | None = None) -> Graph:
     """`cost` names the edge attribute or the column that fills `costs`."""
     if isinstance(edges, Graph):
         return edges
-    if cost is not None:
-        raise InputError(f"these edges have no attribute {quote(cost)}: give one cost for each edge instead")
     if isinstance(protected, str | bytes) or not (protected is None or hasattr(protected, "__iter__")):
         raise InputError(f"protected is a collection of vertices: for one, write {{{quote(protected)}}}")
+    if not isinstance(edges, list | tuple):
+        from upsolve.cycles.libraries import from_library
+
+        if graph := from_library(edges, protected, cost):
+            return graph
+    if cost is not None:
+        raise InputError(f"these edges have no attribute {quote(cost)}: give one cost for each edge instead")
     if hasattr(edges, "__array__"):
-        return _from_array(edges, protected)
+        return from_array(edges, protected)
     if isinstance(edges, str | bytes) or not hasattr(edges, "__iter__"):
         raise InputError(f"edges should be pairs of vertices, an array or a graph, not {quote(edges)}")
-    return _from_pairs(list(edges), protected)
+    return from_pairs(list(edges), protected)
 
 
-def _from_pairs(edges: list[Any], protected: Iterable[Hashable] | None) -> Graph:
+def from_pairs(edges: list[Any], protected: Iterable[Hashable] | None, vertices: Any = None) -> Graph:
+    """`vertices`, if given, are all that there are, the isolated ones too."""
     from upsolve.cycles.kernels.naming import number_ends
 
     check_size(0, len(edges))
-    numbers: dict[Any, int] = {}
+    numbers: dict[Any, int] = {vertex: number for number, vertex in enumerate(vertices or ())}
     ends = zeros("i", 2 * len(edges))
     if (stop := number_ends(edges, numbers, ends)) < len(edges):
         raise InputError(f"edge {stop} is {quote(edges[stop])}, not a pair of hashable vertices without NaN")
-    marks = len(numbers) if protected is None else _marks(numbers, protected)
-    return Graph(ends=ends, order=len(numbers), names=list(numbers), protected=marks)
+    graph = Graph(ends=ends, order=len(numbers), names=list(numbers), protected=len(numbers))
+    if protected is None:
+        return graph
+    # A list of edges cannot show an isolated vertex, so among numbered vertices any number will do.
+    any_number = vertices is None and (not numbers or any(hasattr(name, "__index__") for name in numbers))
+    return graph.replace(protected=marks_of(protected, numbers, graph.order, any_number))
 
 
-def _marks(numbers: Mapping[Any, int], protected: Iterable[Hashable]) -> memoryview:
-    """A list of edges cannot show an isolated vertex, so among numbered vertices any number will do."""
-    marks = zeros("B", len(numbers))
-    numbered = not numbers or any(hasattr(name, "__index__") for name in numbers)
+def marks_of(
+    protected: Iterable[Hashable], numbers: Mapping[Any, int], order: int, any_number: bool = False
+) -> memoryview:
+    marks = zeros("B", order)
     for vertex in protected:
         try:
             marks[numbers[vertex]] = 1
         except (KeyError, TypeError):
-            if not (numbered and hasattr(vertex, "__index__")):
+            if not (any_number and hasattr(vertex, "__index__")):
                 raise unknown_vertex(vertex, numbers) from None
     return marks
+
+
+def directed(what: str, remedy: str) -> InputError:
+    return InputError(f"{what}, and cutting directed cycles is another problem, which is NP-hard; {remedy}")
 
 
 def unknown_vertex(vertex: object, names: Iterable[Hashable]) -> InputError:
@@ -90,7 +112,7 @@ def unknown_vertex(vertex: object, names: Iterable[Hashable]) -> InputError:
     return InputError(f"protected vertex {quote(vertex)} is not in the graph{hint}")
 
 
-def _from_array(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
+def from_array(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
     import numpy
 
     array = numpy.asarray(edges)
@@ -98,16 +120,16 @@ def _from_array(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
         raise InputError(f"an array of edges has shape (m, 2), not {array.shape}")
     check_size(0, len(array))
     if array.dtype.kind not in "iu" or not array.size:
-        return _from_pairs(array.tolist(), protected)
+        return from_pairs(array.tolist(), protected)
     if protected is not None and not isinstance(protected, numpy.ndarray):
         protected = list(protected)
         if not all(hasattr(kind, "__index__") for kind in set(map(type, protected))):
-            return _from_pairs(array.tolist(), protected)
+            return from_pairs(array.tolist(), protected)
     chosen = numpy.asarray(() if protected is None else protected)
     if chosen.dtype.kind == "b":
         raise InputError("protected lists the vertices themselves; for a mask, pass numpy.flatnonzero(mask)")
     if chosen.size and (chosen.dtype.kind not in "iu" or chosen.ndim != 1):
-        return _from_pairs(array.tolist(), protected)
+        return from_pairs(array.tolist(), protected)
     ends = zeros("i", array.size)
     numbered = numpy.frombuffer(ends, numpy.int32).reshape(array.shape)
     order, names = int(array.max()) + 1, None

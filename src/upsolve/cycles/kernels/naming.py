@@ -37,3 +37,10 @@ def number_of(vertex: object, numbers: dict[object, int]) -> cy.int:
             raise ValueError
         number = numbers[vertex] = len(numbers)
     return number
+
+
+def copy_ends(edges: list[tuple[int, int]], ends: cy.int[::1]) -> None:
+    """Fill `ends` from pairs of numbers."""
+    edge: cy.Py_ssize_t
+    for edge in range(len(ends) // 2):
+        ends[2 * edge], ends[2 * edge + 1] = edges[edge]

@@ -1,0 +1,136 @@
+import gc
+import pickle
+import subprocess
+import sys
+from decimal import Decimal
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from upsolve import InputError, cycles
+from upsolve.cycles import reference
+from upsolve.cycles.verify import verify
+
+vertices = st.integers(0, 5)
+graphs = st.tuples(st.lists(st.tuples(vertices, vertices), max_size=8), st.sets(vertices))
+FRAMES = [
+    pd.DataFrame,
+    pl.DataFrame,
+    pa.table,
+    pa.record_batch,
+    lambda data: pd.DataFrame(data, dtype=object),
+]
+
+
+@given(graphs)
+def test_networkx(case):
+    edges, protected = case
+    for kind in nx.Graph, nx.MultiGraph:
+        graph = kind(edges)
+        graph.add_nodes_from(range(6))
+        cut = cycles.solve(graph, protected)
+        assert cut.count == reference.solve(list(graph.edges()), protected)
+        assert cut.removed == tuple(list(graph.edges)[at] for at in cut.positions)
+        graph.remove_edges_from(cut.removed)
+        assert reference.is_safe(list(graph.edges()), protected)
+
+
+@pytest.mark.small
+@given(graphs)
+def test_igraph(case):
+    edges, protected = case
+    graph = igraph.Graph(6, edges)
+    cut = cycles.solve(graph, protected)
+    assert cut.count == reference.solve(edges, protected) == verify(edges, protected, cut.removed)
+    assert cycles.solve(graph).count == len(graph.feedback_arc_set())
+    graph.vs["name"] = list("abcdef")
+    named = cycles.solve(graph, ["abcdef"[vertex] for vertex in protected])
+    assert named.positions == cut.positions == cycles.solve(graph, protected).positions
+    assert named.removed == tuple(("abcdef"[one], "abcdef"[other]) for one, other in cut.removed)
+    assert gc.isenabled()
+
+
+@given(graphs, st.sampled_from([sparse.coo_array, sparse.csr_matrix, sparse.csc_array, sparse.dok_array]))
+def test_sparse_matrices(case, kind):
+    edges, protected = sorted({tuple(sorted(edge)) for edge in case[0]}), case[1]
+    dense = np.zeros((6, 6))
+    for one, other in edges:
+        dense[one, other] = dense[other, one] = 2.5
+    assert cycles.solve(kind(dense), protected) == cycles.solve(edges, protected)
+
+
+@settings(max_examples=40)
+@given(graphs, st.sampled_from([int, str, lambda v: 10**15 * v, lambda v: v + 0.5]))
+def test_frames(case, rename):
+    edges = [tuple(map(rename, edge)) for edge in case[0]]
+    protected = {rename(vertex) for vertex in case[1] if any(vertex in edge for edge in case[0])}
+    ends = [[edge[side] for edge in edges] for side in (0, 1)]
+    expected = cycles.solve(edges, protected)
+    for frame in FRAMES:
+        cut = cycles.solve(frame({"left": ends[0], "right": ends[1]}), protected)
+        assert pickle.loads(pickle.dumps(cut)) == cut == expected
+        wide = frame({"id": list(range(len(edges))), "To": ends[1], "From": ends[0]})
+        assert cycles.solve(wide, iter(protected)) == expected
+
+
+def test_costs_by_name():
+    one, other, weights = [0, 1, 0], [1, 2, 2], [0.5, 0.25, 3.0]
+    data = {"a": one, "b": other, "weight": weights}
+    upper = sparse.coo_array((weights, (one, other)), (3, 3))
+    sources = [frame(data) for frame in FRAMES] + [upper + upper.T]
+    sources.append(igraph.Graph(zip(one, other, strict=True), edge_attrs={"weight": weights}))
+    sources.append(nx.from_pandas_edgelist(pd.DataFrame(data), "a", "b", "weight"))
+    for source in sources:
+        cut = cycles.solve(source, [0], costs="weight")
+        assert (cut.cost, cut.removed) == (0.25, ((1, 2),))
+        with pytest.raises(InputError, match="'length'"):
+            cycles.solve(source, costs="length")
+    twins = nx.MultiGraph([("a", "b", "old", {"w": Decimal("0.1")}), ("a", "b", "new", {"w": Decimal(2)})])
+    assert cycles.solve(twins, costs="w").removed == (("a", "b", "old"),)
+
+
+def test_the_result_outlives_changes_to_the_input():
+    frame = pd.DataFrame({"a": ["x", "y"], "b": ["y", "x"]})
+    cut = cycles.solve(frame)
+    frame.iloc[1] = "z"
+    assert cut.removed == (("y", "x"),)
+
+
+@pytest.mark.parametrize(
+    ("edges", "protected", "cause"),
+    [
+        (nx.DiGraph([(1, 2)]), None, "directed.*to_undirected"),
+        (nx.MultiDiGraph(), None, "directed"),
+        (igraph.Graph([(0, 1)], directed=True), None, "directed.*as_undirected"),
+        (sparse.csr_array([[0, 1], [0, 0]]), None, "not symmetric"),
+        (sparse.csr_array((2, 3)), None, "square"),
+        (sparse.csr_array([[np.nan]]), None, "NaN"),
+        (sparse.csr_array((2, 2)), [2], "2 is not in the graph"),
+        (sparse.csr_array((2, 2)), np.array([True, False]), "mask"),
+        (nx.path_graph(3), [3], "3 is not in the graph"),
+        (igraph.Graph(2), [-1], "-1 is not in the graph"),
+        (igraph.Graph(2, vertex_attrs={"name": ["a", "a"]}), ["a"], "several vertices"),
+        (pd.DataFrame({"id": [1], "a": [2], "b": [3]}), None, "just the two"),
+        (pd.DataFrame({"a": ["pump"], "b": ["tank"]}), ["Pump"], "did you mean 'pump'"),
+        (pl.DataFrame({"a": ["1"], "b": ["2"]}), [1], "did you mean '1'"),
+        *[(frame({"a": ["x", None], "b": ["y", "z"]}), None, "row 1 of column 'a'") for frame in FRAMES],
+    ],
+)
+def test_bad_graphs(edges, protected, cause):
+    with pytest.raises(InputError, match=cause):
+        cycles.solve(edges, protected)
+
+
+def test_no_library_is_imported_unasked():
+    program = "import sys, numpy; from upsolve import cycles; cycles.solve(numpy.eye(2, dtype=int))"
+    program += "; cycles.solve(iter([(1, 2)])); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"networkx", "igraph", "scipy", "pandas", "polars", "pyarrow"} & {*modules}
