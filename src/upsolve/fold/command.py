@@ -2,24 +2,77 @@
 
 from __future__ import annotations
 
+from upsolve.errors import InputError
 from upsolve.fold import judge, solve
 from upsolve.problem import Option, Report
-from upsolve.source import Source
+from upsolve.source import Source, suffix_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import SimpleNamespace
 
+    from upsolve.fold import Sheet
+    from upsolve.tables import Table
+
 EXAMPLES = r"""printf '2 4\n0110\n1001\n' | upsolve fold     `n m`, which is optional, then n rows
 upsolve fold --witness sheet.in               also a smallest sheet, and the folds to it
-echo '{"10", "11"}' | upsolve fold            as TopCoder writes it"""
+echo '{"10", "11"}' | upsolve fold            as TopCoder writes it
+upsolve fold tiles.png --output motif.png     an image, a pixel a cell; also write its smallest sheet
+upsolve fold colours.csv                      a table of colour names"""
 
 OPTIONS = (
     Option("--packed", "rows hold six cells to a character, as in TopCoder's Div1", action="store_true"),
+    Option(
+        "--output",
+        "write the smallest sheet, as an image or in the input's format",
+        role="output",
+        metavar="OUT",
+    ),
 )
+_IMAGES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")  # the later ones to be refused
+_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
+_TABLES = (".csv", ".tsv")
 
 
 def run(settings: SimpleNamespace) -> Report:
     with Source.open(settings.file, settings.encoding) as source:
-        grid = judge.read(source, settings.packed, settings.threads)
-        return judge.report(solve(grid, threads=settings.threads))
+        is_image = source.suffix in _IMAGES or source.starts_with(_SIGNATURES)
+        is_table = source.suffix in _TABLES and not is_image
+        if settings.packed and (is_image or is_table):
+            raise InputError("--packed is for the contest's text, not for an image or a table")
+        if settings.output is not None and not is_image and suffix_of(settings.output) in _IMAGES:
+            raise InputError("can be an image only if the sheet is one", settings.output)
+        if is_image:
+            from upsolve.fold import images
+
+            image = images.read(source)
+            sheet = solve(image, threads=settings.threads)
+        elif is_table:
+            from upsolve.tables.matrix import read_matrix
+
+            table, rows = read_matrix(source, "colour", numeric=False)
+            sheet = solve(rows, threads=settings.threads)
+        else:
+            sheet = solve(judge.read(source, settings.packed, settings.threads), threads=settings.threads)
+    if settings.output is None:
+        return judge.report(sheet)
+    from upsolve.files import save
+
+    if is_image:
+        save(settings.output, images.cropped(image, sheet.smallest, settings.output))
+    else:
+        save(settings.output, _as_text(sheet, suffix_of(settings.output), table if is_table else None))
+    report = judge.report(sheet)
+    return Report(**vars(report) | {"fields": lambda: {**report.fields(), "shape": sheet.shape}})
+
+
+def _as_text(sheet: Sheet, suffix: str, table: Table | None) -> bytes:
+    """The smallest sheet, as a table or as the contest's input."""
+    if table or suffix in _TABLES:
+        from upsolve.tables.records import joined
+
+        separator = "\t" if suffix == ".tsv" else table.separator.strip(" ") if table else ""
+        text = joined(sheet.core, separator or ",").encode()
+        return table.encoded(text) if table else text
+    rows = [row if isinstance(row, str) else " ".join(row) for row in sheet.core]
+    return "\n".join([f"{len(rows)} {sheet.smallest.width}", *rows, ""]).encode()

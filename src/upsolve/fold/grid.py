@@ -28,6 +28,7 @@ class Grid(Frozen):
     encoding: str | None = None
     palette: tuple[Hashable, ...] | None = None
     dtype: Any = None
+    channels: tuple[int, ...] = ()  # with `dtype`: the array's shape after (n, m)
 
     def colour(self, row: int, column: int) -> Hashable:
         """The cell as it was given: a character, a number, a tuple of channels, and so on."""
@@ -46,6 +47,22 @@ class Grid(Frozen):
     def rows(self) -> list[list[Hashable]]:
         return [[self.colour(row, column) for column in range(self.width)] for row in range(self.height)]
 
+    def crop(self, top: int, left: int, height: int, width: int) -> Any:
+        """A copy of a rectangle that is in the grid: strings, an array or lists, as the cells were given."""
+        starts = range(top * self.stride + left * self.cell, (top + height) * self.stride, self.stride)
+        rows = [self.data[start : start + width * self.cell] for start in starts]
+        if self.encoding:
+            return [str(row, self.encoding, "surrogatepass") for row in rows]
+        if self.dtype is None and self.palette is None:
+            return [row.tolist() for row in rows]
+        if self.palette and self.cell > 1:
+            return [[self.palette[number] for number in row.cast("i")] for row in rows]
+        import numpy
+
+        cells = numpy.frombuffer(bytearray().join(rows), numpy.uint8 if self.palette else self.dtype)
+        cells = cells.reshape(height, width, *self.channels)
+        return numpy.array(self.palette, numpy.uint8)[cells] if self.palette else cells  # an image's palette
+
 
 def check_size(height: int, width: int) -> None:
     if min(height, width) < 1:
@@ -54,10 +71,18 @@ def check_size(height: int, width: int) -> None:
         raise InputError(f"a sheet can have {MOST_LINES:,} rows and columns at most, not {height} x {width}")
 
 
+def is_image(sheet: object) -> bool:
+    return isinstance(sheet, getattr(sys.modules.get("PIL.Image"), "Image", ()))
+
+
 def as_grid(sheet: Any) -> Grid:
     """A grid of its own for whatever `solve` takes."""
     if isinstance(sheet, Grid):
         return sheet
+    if is_image(sheet):
+        from upsolve.fold.images import from_image
+
+        return from_image(sheet)
     if hasattr(sheet, "__array__") or hasattr(sheet, "__array_interface__"):
         return _from_array(sheet)
     if isinstance(sheet, str | bytes | dict | set | frozenset) or not hasattr(sheet, "__iter__"):
@@ -138,7 +163,15 @@ def _from_array(sheet: Any) -> Grid:
             raise _not_a_number(*numpy.argwhere(numpy.isnan(copy))[0][:2])
         copy += 0  # -0.0 becomes 0.0
     stride = len(data) // height
-    return Grid(height=height, width=width, data=data, stride=stride, cell=stride // width, dtype=cells.dtype)
+    return Grid(
+        height=height,
+        width=width,
+        data=data,
+        stride=stride,
+        cell=stride // width,
+        dtype=cells.dtype,
+        channels=cells.shape[2:],
+    )
 
 
 def _not_a_number(row: int, column: int) -> InputError:

@@ -19,8 +19,15 @@ if TYPE_CHECKING:
 
 Rectangle = namedtuple("Rectangle", "top left height width")
 Rectangle.__doc__ = "Part of a sheet, in the unfolded sheet's coordinates."
-Fold = namedtuple("Fold", "side crease")
-Fold.__doc__ = "`side` is the part that moves; crease c lies between lines c-1 and c of the unfolded sheet."
+
+
+class Fold(namedtuple("Fold", "side crease")):
+    """`side` is the part that moves; crease c lies between lines c-1 and c of the unfolded sheet."""
+
+    # The first fold of the bottom also remembers the sheet's height, and that of the right its width.
+    # Creases alone do not tell `unfold` how much those two folds moved.
+    lines: int | None = None
+    __setattr__ = __delattr__ = Frozen.__setattr__
 
 
 class _Axis(Frozen):
@@ -54,9 +61,10 @@ class _Axis(Frozen):
 
     def folds(self, low: int, size: int, near: str, far: str) -> list[Fold]:
         lines = len(self.radius) - 1
-        return [Fold(near, crease) for crease in creases.route(self.radius, 0, low, lines)] + [
-            Fold(far, crease) for crease in creases.route(self.radius, lines, low + size, low)
-        ]
+        from_far = [Fold(far, crease) for crease in creases.route(self.radius, lines, low + size, low)]
+        for first in from_far[:1]:
+            vars(first)["lines"] = lines
+        return [Fold(near, crease) for crease in creases.route(self.radius, 0, low, lines)] + from_far
 
 
 class Sheet(Result):
@@ -85,15 +93,27 @@ class Sheet(Result):
         """The folds that lead to `smallest`."""
         return self.folds_to(self.smallest)
 
+    @property
+    def core(self) -> Any:
+        """A fresh copy of the cells in `smallest`: strings, lists or an array, as the sheet was given."""
+        return self.grid.crop(*self.smallest)
+
+    def crop(self, rectangle: Sequence[int]) -> Any:
+        """Like `core`, for any (top, left, height, width) that folds lead to."""
+        return self.grid.crop(*self._reached(rectangle))
+
+    def _reached(self, rectangle: Sequence[int]) -> Rectangle:
+        if rectangle not in self:
+            raise InputError(f"no folds lead to {quote(rectangle, 80)}, read as (top, left, height, width)")
+        return Rectangle(*map(index, rectangle))
+
     def folds_to(self, rectangle: Sequence[int]) -> tuple[Fold, ...]:
         """Folds that leave (top, left, height, width): the top's, the bottom's, the left's, the right's.
 
         Each side takes the fewest folds that it can at its turn. Time is linear in rows plus columns.
         Raises InputError for a rectangle that cannot be reached.
         """
-        if rectangle not in self:
-            raise InputError(f"no folds lead to {quote(rectangle, 80)}, read as (top, left, height, width)")
-        top, left, height, width = map(index, rectangle)
+        top, left, height, width = self._reached(rectangle)
         return (
             *self._rows.folds(top, height, "top", "bottom"),
             *self._columns.folds(left, width, "left", "right"),
@@ -116,8 +136,8 @@ class Sheet(Result):
 def solve(sheet: Any, *, threads: int | None = None) -> Sheet:
     """Find every rectangle that folding can leave, in time linear in the sheet.
 
-    `sheet` is a list of strings, a list of lists of colours, or an array of shape (n, m) or
-    (n, m, channels). Raises InputError if it is empty or ragged, or holds NaN.
+    `sheet` is a list of strings, a list of lists of colours, an array of shape (n, m) or
+    (n, m, channels), or a Pillow image. Raises InputError if it is empty or ragged, or holds NaN.
 
     >>> sheet = solve(["0110", "1001"])
     >>> sheet
