@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from upsolve.errors import InputError, quote
 from upsolve.game import judge, solve
 from upsolve.problem import Option, Report
 from upsolve.progress import ProgressBar
@@ -11,15 +12,60 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import SimpleNamespace
 
-EXAMPLES = """\
-echo 1 2  5 3  4 1 | upsolve game     `n m`, then the tables a and b
-upsolve game --witness board.in       also the moves of a perfect game"""
+    from upsolve.game import Game
 
-OPTIONS: tuple[Option, ...] = ()
+EXAMPLES = """\
+echo 1 2  5 3  4 1 | upsolve game              `n m`, then the tables a and b
+upsolve game --witness board.in                also the moves of a perfect game
+upsolve game --a first.csv --b second.csv      the scores as two tables
+upsolve game board.in --position 3,1 --moves   each legal move from there, with its value"""
+
+OPTIONS = (
+    Option("--a", "the first player's scores as a table, instead of FILE", role="input", metavar="CSV"),
+    Option("--b", "the second player's (default: the same)", role="input", metavar="CSV"),
+    Option("--position", "start with these numbers of stones in the rows", metavar="3,1,0"),
+    Option("--moves", "list each legal move as `row column value`", action="store_true"),
+)
 
 
 def run(settings: SimpleNamespace) -> Report:
-    with Source.open(settings.file, settings.encoding) as source:
-        a, b = judge.read(source)
+    if settings.moves and settings.witness and not settings.json:
+        raise InputError("choose --moves or --witness, or add --json to have both")
+    position = None if settings.position is None else _stones(settings.position)
+    if settings.a is None and settings.b is not None:
+        raise InputError("--b needs --a, the first player's scores")
+    if settings.a is not None and settings.file is not None:
+        raise InputError(f"the scores come from --a or from {quote(settings.file)}, not from both")
+    with Source.open(settings.file if settings.a is None else settings.a, settings.encoding) as source:
+        if settings.a is None and source.suffix not in (".csv", ".tsv"):
+            a, b = judge.read(source, from_start=position is None)
+        else:
+            from upsolve.game.scores import read_scores
+
+            a = b = read_scores(source)
+            if settings.b is not None:
+                with Source.open(settings.b, settings.encoding) as other:
+                    b = read_scores(other)
         with ProgressBar("Solving") as progress:
-            return judge.report(solve(a, b, threads=settings.threads, progress=progress))
+            game = solve(a, b, position=position, threads=settings.threads, progress=progress)
+    if not settings.moves:
+        return judge.report(game)
+    settings.witness = True  # the list takes the witness's place
+    return _with_choices(game)
+
+
+def _stones(text: str) -> list[int]:
+    counts = [count.strip() for count in text.strip().rstrip(",").split("," if "," in text else None)]
+    if not all(count.isdecimal() and len(count) < 20 for count in counts):
+        raise InputError(f"--position is the number of stones in each row, such as 3,1,0, not {quote(text)}")
+    return list(map(int, counts))
+
+
+def _with_choices(game: Game) -> Report:
+    choices = [(*move, value) for move, value in game.choices]
+    return Report(
+        answer=game.value,
+        witness=lambda: [f"{row} {column} {value}\n" for row, column, value in choices],
+        fields=lambda: {**judge.report(game).fields(), "choices": choices},
+        subject=game,
+    )
