@@ -1,10 +1,11 @@
 """Runs the benchmark suites, and prints the tables of docs/performance.md."""
 
 import argparse
+import compileall
 import importlib
 import platform
 
-from upsolve import __version__
+import upsolve
 from upsolve.parallel import thread_count
 
 SUITES = ("contests", "limits", "real_text", "ways_in", "least_cost", "stress_rate")
@@ -15,6 +16,7 @@ parser.add_argument("--quick", action="store_true", help="tiny inputs, only to s
 options = parser.parse_args()
 if unknown := set(options.suites) - set(SUITES):
     parser.error(f"no suite is called {min(unknown)}")
-print(f"upsolve {__version__}, Python {platform.python_version()}, {thread_count(None)} threads")
+compileall.compile_dir(upsolve.__path__[0], quiet=1)  # as installing does, unless the install is editable
+print(f"upsolve {upsolve.__version__}, Python {platform.python_version()}, {thread_count(None)} threads")
 for suite in options.suites or SUITES:
     importlib.import_module(suite).run(options.quick)
