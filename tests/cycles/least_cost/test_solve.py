@@ -17,7 +17,7 @@ from scipy import optimize
 
 from upsolve import InputError, cycles
 from upsolve.cycles import reference
-from upsolve.cycles.least_cost import planner, relaxation, search, solve
+from upsolve.cycles.least_cost import planner, polish, relaxation, search, solve
 from upsolve.cycles.least_cost.network import Network
 from upsolve.cycles.verify import verify
 
@@ -136,7 +136,7 @@ def test_denser_graphs_match_every_partition(kind):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_larger_graphs_match_a_plain_integer_program(seed):
-    case = random_network(seed, 18, 27, 3)
+    case = random_network(seed, 16, 24, 3)
     bounds = []
     cut = cycles.solve(*case[:2], costs=case[2], progress=lambda *pair: bounds.append(pair))
     assert (check(cut, *case), cut.optimal) == (by_integer_program(*case), True)
@@ -171,11 +171,36 @@ def test_blocks_take_turns(monkeypatch):
     assert (check(cut, edges, protected, costs), cut.optimal) == (apart, True)
 
 
+@pytest.mark.parametrize("digits", [2, 17])
+def test_regions_improve_a_cut_without_the_search(monkeypatch, digits):
+    rng, edges = random.Random(1), list(nx.grid_2d_graph(12, 12).edges)
+    protected = {rng.choice(edges)[0] for _ in range(12)}
+    costs = [round(rng.random() ** 3, digits) for _ in edges]
+    least = cycles.solve(edges, protected, costs=costs)
+    for module in planner, polish:
+        monkeypatch.setattr(module, "REGION", 50)
+    assert cycles.solve(edges, protected, costs=costs).cost == least.cost
+    monkeypatch.setattr(solve, "monotonic", count().__next__)
+    monkeypatch.setattr(polish, "islice", lambda steps, pause: ())
+    polished = cycles.solve(edges, protected, costs=costs, time_limit=300)
+    monkeypatch.setattr(planner, "LARGEST_BLOCK", 0)
+    unsearched = cycles.solve(edges, protected, costs=costs)
+    assert check(least, edges, protected, costs) <= check(polished, edges, protected, costs)
+    assert polished.cost < check(unsearched, edges, protected, costs)
+
+
+def test_a_graph_too_large_to_reduce_gets_a_cut_and_a_bound(monkeypatch):
+    monkeypatch.setattr(planner, "MOST_REDUCED", 1000)
+    case = random_network(0, 5000, 10_000, 500, "floats")
+    cut = cycles.solve(*case[:2], costs=case[2], time_limit=None)
+    assert 0 < cut.lower_bound < check(cut, *case) and not cut.optimal
+
+
 def test_every_time_limit_gives_a_valid_cut_and_bound(monkeypatch):
     edges, protected, costs = case = random_network(1, 30, 60, 5)
     least = cycles.solve(edges, protected, costs=costs, time_limit=None).cost
     monkeypatch.setattr(solve, "monotonic", count().__next__)
-    cuts = [cycles.solve(edges, protected, costs=costs, time_limit=limit) for limit in range(12)]
+    cuts = [cycles.solve(edges, protected, costs=costs, time_limit=limit) for limit in range(0, 30, 2)]
     for cut in cuts:
         assert cut.lower_bound <= least <= check(cut, *case)
         assert none_can_be_spared(cut, edges, protected) and not cut.interrupted

@@ -115,8 +115,11 @@ def _scaled(costs: Array) -> tuple[Array, int]:
         limits = {int: _TOO_LARGE, float: math.inf, Decimal: Decimal(_TOO_LARGE)}
         _refuse(costs, np.array([cost >= limits[type(cost)] for cost in costs], bool), too_long)
     written = [Decimal(repr(cost) if type(cost) is float else cost) for cost in costs.tolist()]
-    lengths = np.array([-int(cost.as_tuple().exponent) for cost in written], int)
-    _refuse(costs, lengths > MOST_DIGITS, too_long)
-    places = int(lengths.max(initial=0))
+    if costs.dtype == float:  # a float is written with at most 17 digits
+        places = max(0, 16 - written[np.where(costs > 0, costs, math.inf).argmin()].adjusted())
+    else:
+        lengths = np.array([-int(cost.as_tuple().exponent) for cost in written], int)
+        _refuse(costs, lengths > MOST_DIGITS, too_long)
+        places = int(lengths.max(initial=0))
     units = np.array([int(cost.scaleb(places, _EXACT)) for cost in written], object)
     return units.astype(np.int64) if units.max(initial=0) < 2**63 else units, places

@@ -53,12 +53,17 @@ class Separator:
         loads = Loads(*network.adjacency, _WHOLE, inside.view(np.uint8))
         order = order[np.argsort(shares[order], kind="stable")]
         one, other = network.ends[order].T.astype(np.intp, order="C")
+        union = np.zeros(network.order, bool)
         for _ in range(self.most_rows):
             if (at := loads.add(edges, weights, int(SLIGHT * _WHOLE), 4 * _EFFORT)) < 0:
-                return
+                break
             edges = edges[at + 1 :]
+            union |= inside
             row = network.skeleton(order[inside[one] & inside[other]])
             yield np.sort(row), len(row) - int(np.count_nonzero(inside)) + 1
+        # Where crowds overlap, one row for them all does the work of very many.
+        row = network.skeleton(order[union[one] & union[other]])
+        yield np.sort(row), int(network.greedy(row, forest=True).sum())
 
     def _steiner_order(self, shares: Array) -> Array:
         """An order whose skeleton joins the ends of some guarded edges by paths of which little is cut."""

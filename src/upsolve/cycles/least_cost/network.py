@@ -54,11 +54,21 @@ class Network:
 
         With `forest`, no cycle at all is allowed.
         """
+        return self._keep(order, forest)[0]
+
+    def components(self, kept: Array) -> Array:
+        """A number for each vertex, shared by those that the `kept` edges connect."""
+        parents = self._keep(np.flatnonzero(kept), forest=True)[1]
+        while (parents != (above := parents[parents])).any():
+            parents = above
+        return parents
+
+    def _keep(self, order: Array, forest: bool) -> tuple[Array, Array]:
         cut, sets = np.zeros(self.size, bool), np.arange(self.order, dtype=np.int32)
         guarded = ~cut if forest else self.guarded
         ends = self.ends.ravel()
         structure.keep_in_order(ends, guarded.view(np.uint8), order, sets, sets.copy(), cut.view(np.uint8))
-        return cut
+        return cut, sets
 
     def ranked(self, keys: Array) -> Array:
         """The edges by rising key, and then by falling cost."""

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from itertools import islice
 
 import numpy as np
 
 from upsolve.cycles.least_cost.network import Array, Network
+from upsolve.cycles.least_cost.polish import REGION, polished_steps
 from upsolve.cycles.least_cost.reduce import Reduction
 from upsolve.cycles.least_cost.search import Search
 
-LARGEST_BLOCK = 100_000  # edges, after reductions; a step of the search on more would take too long
+# Past these sizes, steps would be too long for the time limit and for Ctrl-C.
+MOST_REDUCED = 10**6  # edges of the blocks in doubt
+LARGEST_BLOCK = 10**5  # edges, after the reductions
 _TURN = 100  # steps on one block before the next has its turn
+_REGION_STEPS = 100
 
 
 class Estimate:
@@ -36,10 +41,11 @@ class Estimate:
         self.doubtful = self.bounds < np.minimum(costs, other_costs)
 
     def _by_block(self, cut: Array) -> Array:
-        return np.asarray(np.add.reduceat(np.where(cut, self.network.costs, 0)[self.edges], self.starts))
+        sums: Array = np.add.reduceat(np.where(cut, self.network.costs, 0)[self.edges], self.starts)
+        return sums
 
     def _edges_of(self, blocks: Array) -> Array:
-        return self.edges[np.repeat(blocks, self.sizes)]
+        return self.edges.compress(np.repeat(blocks, self.sizes))
 
     def doubtful_edges(self) -> Array:
         return self._edges_of(self.doubtful)
@@ -55,17 +61,17 @@ class Estimate:
 class Planner:
     """`cut`, `cost` and `lower_bound` are valid wherever `steps` is stopped, by an exception too."""
 
-    def __init__(self, network: Network) -> None:
-        self.network, self._first = network, Estimate(network)
+    def __init__(self, network: Network, polish: bool = True) -> None:
+        self.network, self._polish, self._first = network, polish, Estimate(network)
         self.cost, self.lower_bound = self._first.cost, self._first.lower_bound
         self._reduced: tuple[Array, Reduction, Estimate] | None = None
         self.searches: list[tuple[Array, Search]] = []
 
     def steps(self) -> Iterator[None]:
-        if self.cost == self.lower_bound:
-            return
         yield
         doubtful, reduction = self._first.doubtful_edges(), Reduction()
+        if not 0 < len(doubtful) <= MOST_REDUCED:
+            return
         yield from reduction.steps(self.network, doubtful)
         settled = self._first.cut.copy()
         settled[doubtful], settled[reduction.cut] = False, True
@@ -78,7 +84,8 @@ class Planner:
         unfinished: deque[tuple[Search, Iterator[None]]] = deque()
         for edges, search in rest.searches():
             self.searches.append((edges, search))
-            unfinished.appendleft((search, search.steps()))
+            polish = self._polish and len(edges) > 2 * REGION
+            unfinished.appendleft((search, polished_steps(search, _quick_cut) if polish else search.steps()))
             yield from self._take_turn(unfinished)
         while unfinished:
             yield from self._take_turn(unfinished)
@@ -110,3 +117,9 @@ class Planner:
             True
         )
         return min(self.network.greedy(self.network.ranked(cut)), self._first.cut, key=self.network.cost)
+
+
+def _quick_cut(network: Network) -> Generator[None, None, Array]:
+    planner = Planner(network, polish=False)
+    yield from islice(planner.steps(), _REGION_STEPS)
+    return planner.cut()

@@ -47,6 +47,7 @@ class Reduction:
                     self.members.append(members)
             if seen % _STEP == 0:
                 yield
+        self._around.clear()
         pairs = np.array(ends, np.int32).reshape(-1, 2)
         self.network = Network(pairs, np.array(guards, bool), np.array(costs, whole.costs.dtype))
 

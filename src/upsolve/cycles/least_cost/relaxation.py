@@ -40,7 +40,6 @@ class Relaxation:
         self.rows: list[Row] = []
         self.idle = np.zeros(0, int)
         self.shift: int | None = None
-        self.iterations = 0
 
     def restrict(self, cut: Array, undecided: Array, budget: int) -> None:
         """Fix the decided edges. Every undecided one costs less than `budget`."""
@@ -83,7 +82,6 @@ class Relaxation:
         while True:
             self.highs.setOptionValue("time_limit", self.highs.getRunTime() + _SLICE)
             self.highs.run()
-            self.iterations += self.highs.getInfo().simplex_iteration_count
             yield
             if self.highs.getModelStatus() != self.highspy.HighsModelStatus.kTimeLimit:
                 break

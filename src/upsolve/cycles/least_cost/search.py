@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import count
 
 import numpy as np
@@ -13,6 +13,7 @@ from upsolve.cycles.least_cost.network import Array, Network
 from upsolve.cycles.least_cost.relaxation import Relaxation
 
 _KEPT, _UNDECIDED, _CUT = 0, 1, 2
+_MOST_SKELETONS, _ENOUGH_ROWS = 10, 50  # in one round
 
 
 class Search:
@@ -21,7 +22,7 @@ class Search:
     def __init__(self, network: Network, cut: Array, lower_bound: int) -> None:
         self.network, self.lower_bound = network, lower_bound
         self.best = network.cost(cut), cut
-        self.branches = self.rounds = 0
+        self.branches = 0
         self._waiting: list[tuple[int, int, Array]] = []  # each branch's bound, a tie-break and its choices
 
     def steps(self) -> Iterator[None]:
@@ -39,7 +40,7 @@ class Search:
     def _queue(self, bound: int, choices: Array) -> None:
         heapq.heappush(self._waiting, (bound, next(self._serial), choices))
 
-    def _offer(self, keys: Array) -> Array:
+    def offer(self, keys: Array) -> Array:
         """Try the greedy cut that keeps edges by rising key."""
         cut = self.network.greedy(self.network.ranked(keys))
         if (cost := self.network.cost(cut)) < self.best[0]:
@@ -49,30 +50,29 @@ class Search:
     def _explore(self, bound: int, choices: Array) -> Iterator[None]:
         """Rule out a branch, or split it in two."""
         network, program = self.network, self._program
-        history: list[int] = []
+        history: list[int] = []  # the program's bound after each round
+        tight = False
         while True:
             self.lower_bound = min(bound, self.best[0], *(branch[0] for branch in self._waiting[:1]))
             yield
             spent = network.cost(choices == _CUT)
             budget = self.best[0] - spent
             choices[(choices == _UNDECIDED) & (network.costs >= budget)] = _KEPT
-            impossible = self._offer(choices)[choices == _KEPT].any()
+            impossible = self.offer(choices)[choices == _KEPT].any()
             if impossible or max(bound, spent) >= self.best[0] or _UNDECIDED not in choices:
                 return
-            if self._stalled(history):
+            if tight or self._stalled(history):
                 break
             program.restrict(choices == _CUT, choices == _UNDECIDED, budget)
             yield from program.solve()
-            self.rounds += 1
             self._round(program.shares)
-            bound = max(bound, spent + program.bound())
+            history.append(spent + program.bound())
+            bound = max(bound, history[-1])
             if bound >= self.best[0]:
                 return
-            history.append(bound)
             must_cut, must_keep = program.forced(self.best[0] - spent)
             choices[must_cut], choices[must_keep] = _CUT, _KEPT
-            if not self._tighten():
-                history += [bound] * 100
+            tight = not (yield from self._tighten())
         edge = self._edge_to_decide(choices)
         for choice in _KEPT, _CUT:
             choices[edge] = choice
@@ -87,19 +87,22 @@ class Search:
         )
 
     def _round(self, shares: Array) -> None:
-        self._offer(shares.round(6))
-        self._offer((shares - 1) * self._program.rounded)
+        self.offer(shares.round(6))
+        self.offer((shares - 1) * self._program.rounded)
 
-    def _tighten(self) -> bool:
+    def _tighten(self) -> Generator[None, None, bool]:
+        """Add rows that the solution breaks, and say whether any were found."""
         shares, separator = self._program.shares, self._separator
         rows = list(separator.cycles(shares))
-        for attempt in range(10):
+        for attempt in range(_MOST_SKELETONS):
+            yield
             rows += separator.crowds(shares)
-            if attempt and len(rows) > 50:
+            if attempt and len(rows) > _ENOUGH_ROWS:
                 break
         return self._program.add(rows) > 0
 
     def _edge_to_decide(self, choices: Array) -> int:
+        """A dear edge that is half cut or, failing that, one that is wholly cut."""
         shares = self._program.shares
         doubt = (shares * (1 - shares) + 1e-6 * shares) * (self._program.rounded + 1)
         return int(np.where(choices == _UNDECIDED, doubt, -1).argmax())

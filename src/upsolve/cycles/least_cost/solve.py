@@ -28,7 +28,7 @@ def cheapest_cut(
     deadline = monotonic() + _seconds(time_limit)
     if graph.size > MOST_EDGES:
         raise InputError(f"with costs the limit is {MOST_EDGES:,} edges, not {graph.size:,}")
-    require(150 * graph.size + 40 * graph.order, f"a cheapest cut of {graph.size:,} edges")
+    require(200 * graph.size + 40 * graph.order, f"a cheapest cut of {graph.size:,} edges")
     amounts = Amounts(costs, graph.size)
     ends = np.asarray(graph.ends, np.int32).reshape(-1, 2)
     if isinstance(graph.protected, int):
@@ -36,6 +36,8 @@ def cheapest_cut(
     else:
         guarded = np.asarray(graph.protected, bool)[ends]
     network = Network(ends, guarded[:, 0] | guarded[:, 1], amounts.units)
+    if amounts.given.dtype == float:  # the same order, and quicker to sort than long integers
+        network.dearest_first = np.argsort(-amounts.given, kind="stable")
     _require_a_cut(graph, network, amounts.uncuttable)
     planner = Planner(network)
     shown = None
