@@ -28,8 +28,10 @@ class Rejected(Exception):
 
 def need(module: str, extra: str) -> Any:
     """Import an optional package, or say which extra installs it."""
+    from importlib import import_module
+
     try:
-        return __import__(module, fromlist=["*"])
+        return import_module(module)
     except ImportError as error:
         raise MissingExtra(
             f"this needs {module}, which cannot be imported ({error}); "

@@ -95,3 +95,12 @@ def test_the_dask_recipe_loads_once_in_each_worker(tmp_path, monkeypatch):
         assert pieces.compute() == [
             line for part in range(6) for line in [["top", str(part), "songs"], []] * 50
         ]
+
+
+def test_a_picture_is_of_the_first_line(on_file, words, tmp_path):
+    options = "--costs", words, "--picture", tmp_path / "out.svg"
+    notice = "upsolve: only the first line of text is shown\n"
+    assert on_file("segment", "\naab\nb\n", *options, "--witness") == (0, "a ab\n", notice)
+    assert on_file("segment", "aab\n", *options, "--json") == on_file(
+        "segment", "aab\n", *options[:2], "--json"
+    )

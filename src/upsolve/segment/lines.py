@@ -9,7 +9,6 @@ from typing import Any
 
 from upsolve.errors import InputError
 from upsolve.problem import Report
-from upsolve.segment import judge
 from upsolve.segment.ranking import check_count
 from upsolve.segment.solver import Lexicon, Segmentation
 from upsolve.source import Source
@@ -26,12 +25,20 @@ def run(kind: str, settings: SimpleNamespace) -> Report | Iterable[str]:
     lexicon = _lexicon(kind, settings)
     if settings.drawn:
         with source:
-            lines = list(filter(None, (line for block in _blocks(source) for line in block)))
-            if len(lines) != 1:
-                raise InputError(f"has {len(lines):,} lines of text, but one at a time is explained or drawn")
-        report = judge.report(lexicon, lines[0])
-        return Report(**vars(report) | {"answer": _printed(lexicon, lines, settings).removesuffix("\n")})
+            return _first_line(lexicon, source, settings)
     return _stream(lexicon, source, settings)
+
+
+def _first_line(lexicon: Lexicon, source: Source, settings: SimpleNamespace) -> Report:
+    """One line is as much as can be explained or drawn."""
+    lines = (line for block in _blocks(source) for line in block if line.strip())
+    if (text := next(lines, None)) is None:
+        raise InputError("has no text to explain or draw")
+    notice = "only the first line of text is shown" if next(lines, None) else ""
+    printed = _printed(lexicon, [text], settings).removesuffix("\n")
+    fields = json.loads(printed.partition("\n")[0]) if settings.json else {"answer": printed}
+    answer = fields.pop("answer")
+    return Report(answer=answer, witness=list, fields=lambda: fields, subject=(lexicon, text), notice=notice)
 
 
 def contest_best(entries: list[tuple[str, int]], text: str, settings: SimpleNamespace) -> list[str]:
