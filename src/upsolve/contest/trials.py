@@ -55,7 +55,7 @@ class Examiner(NamedTuple):
         if run.passed:
             return {
                 "time": (TIME, f"it needs more than {seconds:g} s, even when it runs alone"),
-                "patience": (TIME, f"it had not ended after {self.limits.patience:g} s, and was mostly idle"),
+                "patience": (TIME, f"it had not ended after {self.limits.patience:g} s on the clock"),
                 "memory": (MEMORY, f"it needs more than {memory:g} MB"),
                 "output": (FLOOD, f"it printed more than {MOST_OUTPUT} MB"),
             }[run.passed]

@@ -29,9 +29,11 @@ def verify(edges: Edges, protected: Collection[Hashable], removed: Edges) -> int
 def _numbered(edges: Any, removed: Any) -> tuple[Sequence[Hashable], Array, Array]:
     """The vertices' names, and both lists as (m, 2) arrays of places among those."""
     if all(isinstance(part, numpy.ndarray) and part.dtype.kind == "i" for part in (edges, removed)):
-        order = 1 + int(max(edges.max(initial=0), removed.max(initial=0)))
-        if min(edges.min(initial=0), removed.min(initial=0)) >= 0 and order <= 2 * edges.size + 2**20:
-            return range(order), edges.reshape(-1, 2), removed.reshape(-1, 2)
+        order, removed = 1 + int(edges.max(initial=0)), removed.reshape(-1, 2)
+        if edges.min(initial=0) >= 0 and order <= 2 * edges.size + 2**20:
+            for at in numpy.flatnonzero((removed < 0) | (removed >= order)):
+                raise _rejected(*removed[at // 2].tolist(), in_graph=False)
+            return range(order), edges.reshape(-1, 2), removed
     places: dict[Hashable, int] = {}
 
     def numbered(pairs: Any) -> Array:
@@ -56,9 +58,13 @@ def _remaining(whole: Array, cut: Array, names: Sequence[Hashable]) -> Array:
     places = keys.searchsorted(gone) + numpy.arange(len(gone)) - gone.searchsorted(gone)
     for key in gone[keys.searchsorted(gone, "right") <= places]:
         one, other = cut[(_keys(cut) == key).argmax()]
-        fault = "is removed too many times" if key in keys else "is not in the graph"
-        raise Rejected(f"edge {quote(names[one])} {quote(names[other])} {fault}")
+        raise _rejected(names[one], names[other], in_graph=key in keys)
     return numpy.delete(keys, places)
+
+
+def _rejected(one: Hashable, other: Hashable, in_graph: bool) -> Rejected:
+    fault = "is removed too many times" if in_graph else "is not in the graph"
+    return Rejected(f"edge {quote(one)} {quote(other)} {fault}")
 
 
 def _protected_cycle(keys: Array, marks: Array) -> list[int]:
