@@ -164,6 +164,13 @@ def test_the_input_is_never_overwritten(run, tmp_path):
         assert (tmp_path / "net.csv").read_text() == PIPES
 
 
+def test_names_that_look_alike_get_a_notice(run):
+    for twin in "mill lane", "Mill\xa0Lane", "Mill Lane\u200b", "Ｍill Lane":
+        status, out, err = run(f"from,to\nMill Lane,a\nA,{twin}\n", "--protect-all")
+        assert (status, out) == (0, "0\n")
+        assert f"'Mill Lane' and {twin!r} look alike, but count as two vertices" in err
+
+
 def test_standard_input(command):
     assert command("cycles", "--protect", "C", stdin=PIPES) == (0, "2\n", "")
 

@@ -161,7 +161,8 @@ def test_tables_of_colours(on_file, tmp_path, text):
     assert core.read_text("utf-8-sig") == "#f00\t'=b\nsky blue\tx\n"
 
 
-def test_a_missing_colour(on_file):
+def test_doubtful_colours(on_file):
+    assert "look alike, but count as two colours" in on_file("fold", "red,Red\n", name="a.csv")[2]
     assert "line 1: the colour in column 2 is missing" in on_file("fold", "a,\na,b\n", name="a.csv")[2]
 
 

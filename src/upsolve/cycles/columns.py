@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
 from upsolve.cycles.cutter import check_size
 from upsolve.cycles.graph import Graph, from_pairs
-from upsolve.memory import filled, zeros
+from upsolve.errors import InputError
+from upsolve.memory import amount, filled, require, zeros
+
+_MOST_WORDS = 1 << 29  # of 8 bytes: keeps every size and place within the kernel's 32 bits
 
 
 class ArrowNames(Sequence[Any]):
@@ -30,13 +34,10 @@ class ArrowNames(Sequence[Any]):
     def at_ends(self, ends: memoryview, positions: Iterable[int]) -> list[list[str]]:
         """The first ends of the edges at `positions`, and the second ends."""
         import numpy
-        import pyarrow
 
         chosen = positions if isinstance(positions, memoryview) else numpy.fromiter(positions, numpy.intp)
         sides = numpy.asarray(ends).reshape(-1, 2)[numpy.asarray(chosen)].T.copy()
-        buffers = [[None, pyarrow.py_buffer(side)] for side in sides]
-        indices = [pyarrow.Array.from_buffers(pyarrow.int32(), sides.shape[1], pair) for pair in buffers]
-        return [self.array.take(side).to_pylist() for side in indices]
+        return [self.array.take(_as_indices(side)).to_pylist() for side in sides]
 
     def numbers_of(self, names: Iterable[Hashable]) -> dict[Any, int]:
         import pyarrow
@@ -45,7 +46,7 @@ class ArrowNames(Sequence[Any]):
         texts = [name.encode(errors="surrogatepass") for name in names if isinstance(name, str)]
         offsets = filled("q", list(accumulate(map(len, texts), initial=0)))
         buffers = [None, pyarrow.py_buffer(offsets), pyarrow.py_buffer(b"".join(texts))]
-        wanted = pyarrow.Array.from_buffers(pyarrow.large_string(), len(texts), buffers).cast(self.array.type)
+        wanted = pyarrow.Array.from_buffers(pyarrow.large_string(), len(texts), buffers)
         found = compute.indices_nonzero(compute.is_in(self.array, wanted))
         return dict(zip(self.array.take(found).to_pylist(), found.to_pylist(), strict=True))
 
@@ -64,13 +65,33 @@ def from_columns(one: Any, other: Any) -> Graph:
     import numpy
     import pyarrow
 
+    from upsolve.cycles.kernels.interning import number_strings
+
     check_size(0, len(one))
-    encoded = pyarrow.chunked_array(one.chunks + other.chunks).dictionary_encode()
-    indices = [chunk.indices for chunk in encoded.chunks if len(chunk)]
-    numbers = numpy.concatenate(
-        [numpy.frombuffer(part.buffers()[1], numpy.int32, len(part), 4 * part.offset) for part in indices]
+    strings = pyarrow.concat_arrays([chunk.cast("large_string") for chunk in one.chunks + other.chunks])
+    count, (_, offsets, text) = len(strings), strings.buffers()
+    room = 2 * count + text.size // 8 + 1
+    if room >= _MOST_WORDS:
+        raise InputError(
+            f"{len(one):,} edges with {amount(text.size)} of names are too many; number the vertices"
+        )
+    require(8 * room + 24 * count, f"the names of {len(one):,} edges")
+    numbers, firsts, ends = zeros("i", count), zeros("i", count), zeros("i", count)
+    order = number_strings(
+        memoryview(text).cast("B"),
+        memoryview(offsets).cast("B").cast("q")[strings.offset : strings.offset + count + 1],
+        int.from_bytes(os.urandom(4)),  # so that no file can make every name collide
+        zeros("Q", count + count // 4 + 1),
+        zeros("Q", room),
+        numbers,
+        firsts,
     )
-    ends = zeros("i", len(numbers))
-    numpy.asarray(ends)[0::2], numpy.asarray(ends)[1::2] = numbers.reshape(2, -1)
-    names = ArrowNames(encoded.chunks[-1].dictionary)
-    return Graph(ends=ends, order=len(names), names=names, protected=len(names))
+    numpy.asarray(ends)[0::2], numpy.asarray(ends)[1::2] = numpy.asarray(numbers).reshape(2, -1)
+    names = ArrowNames(strings.take(_as_indices(firsts[:order])))
+    return Graph(ends=ends, order=order, names=names, protected=order)
+
+
+def _as_indices(numbers: Any) -> Any:
+    import pyarrow
+
+    return pyarrow.Array.from_buffers(pyarrow.int32(), len(numbers), [None, pyarrow.py_buffer(numbers)])

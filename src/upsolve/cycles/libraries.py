@@ -180,9 +180,7 @@ def _from_series(one: Any, other: Any, protected: Protected) -> Graph:
     if not (len(one) and pyarrow and kinds <= {"str", "string", "large_string", "string_view"}):
         return from_pairs(list(zip(_as_list(one), _as_list(other), strict=True)), protected)
     sides = [side if hasattr(side, "to_pylist") else pyarrow.array(side) for side in (one, other)]
-    graph = from_columns(
-        *(pyarrow.chunked_array(getattr(side, "chunks", [side])).cast("large_string") for side in sides)
-    )
+    graph = from_columns(*(pyarrow.chunked_array(getattr(side, "chunks", [side])) for side in sides))
     if protected is None:
         return graph
     numbers = numbers_of(graph, protected := list(protected))

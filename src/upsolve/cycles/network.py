@@ -14,6 +14,7 @@ from upsolve.errors import InputError, quote
 from upsolve.problem import Report
 from upsolve.progress import ProgressBar
 from upsolve.source import Source, suffix_of
+from upsolve.tables import lookalikes
 from upsolve.tables.records import lines_of, records
 
 TYPE_CHECKING = False
@@ -143,8 +144,9 @@ def _report(cut: Cut, has_costs: bool) -> Report:
         totals = {"answer": _exact(cut.cost).encode(), "lower_bound": _exact(cut.lower_bound).encode()}
         return {**edges, **totals, "optimal": cut.optimal}
 
+    warning = lookalikes(cut.graph.names or (), "vertices")
     if not has_costs:
-        return Report(answer=cut.count, witness=witness, fields=fields, subject=cut)
+        return Report(answer=cut.count, witness=witness, fields=fields, subject=cut, notice=warning)
     status = INTERRUPTED if cut.interrupted else 0 if cut.optimal else UNPROVEN
     why = "interrupted" if cut.interrupted else "stopped"
     notice = (
@@ -156,7 +158,7 @@ def _report(cut: Cut, has_costs: bool) -> Report:
         fields=fields,
         subject=cut,
         status=status,
-        notice="" if cut.optimal else notice,
+        notice=warning if cut.optimal else f"{notice}\n{warning}".strip(),
     )
 
 

@@ -48,21 +48,24 @@ def run(settings: SimpleNamespace) -> Report:
             image = images.read(source)
             sheet = solve(image, threads=settings.threads)
         elif is_table:
+            from upsolve.tables import lookalikes
             from upsolve.tables.matrix import read_matrix
 
             table, rows = read_matrix(source, "colour", numeric=False)
             sheet = solve(rows, threads=settings.threads)
         else:
             sheet = solve(judge.read(source, settings.packed, settings.threads), threads=settings.threads)
+    report = judge.report(sheet)
+    if is_table:
+        report = Report(**vars(report), notice=lookalikes(sheet.grid.palette or (), "colours"))
     if settings.output is None:
-        return judge.report(sheet)
+        return report
     from upsolve.files import save
 
     if is_image:
         save(settings.output, images.cropped(image, sheet.smallest, settings.output))
     else:
         save(settings.output, _as_text(sheet, suffix_of(settings.output), table if is_table else None))
-    report = judge.report(sheet)
     return Report(**vars(report) | {"fields": lambda: {**report.fields(), "shape": sheet.shape}})
 
 

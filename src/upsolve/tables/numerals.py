@@ -22,6 +22,7 @@ _FORMS = {
     )
     for mark, other in (".,", ",.")
 }
+_PLAIN_COLUMN = re.compile(r"(?:-?[0-9]{1,99}+(?:\.[0-9]{1,99}+)?+\n)*+")
 _BARE = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
@@ -47,6 +48,9 @@ def read_numbers(
     if digits.isascii() and digits.isdigit() and all(cells) and max(map(len, cells)) <= _LONGEST:
         return list(map(int, cells))
     from decimal import Decimal
+
+    if "." in trusted and "\n" not in digits and _PLAIN_COLUMN.fullmatch("\n".join(cells) + "\n"):
+        return list(map(Decimal, cells))
 
     def fault(cell: str, cause: str) -> InputError:
         return InputError(f"the {noun} {cause}", line=line_of(cells.index(cell)))
