@@ -147,6 +147,9 @@ def test_ways_to_name_the_protected(run, tmp_path):
         ("from,to\na,b\n\nc,\n", ["--protect-all"], "line 4: an edge needs two vertices"),
         ("a b\nb c\nNew York a\n", ["--protect-all"], "line 3: this row has more than two names"),
         ("a b\nb c\nd\n", ["--protect-all"], "line 3: an edge needs two vertices"),
+        ("a b 1\nb c 2\nNew York a 3\n", ["--protect-all"], "line 3: this row has more than two names"),
+        ("up,down\na,b\nb,c\nc,a\n", ["--protect-all"], "'up,down' may be a header"),
+        ("[TITLE]\nMains\n", ["--protect-all"], "EPANET"),
         ("a\nb\n", ["--protect-all"], "line 1: an edge needs two vertices"),
         ("3 2 1\n1 2\n2 3\n", ["--protect-all"], "looks like the contest's"),
         ("\n", ["--protect-all"], "has no edges"),
@@ -169,6 +172,17 @@ def test_names_that_look_alike_get_a_notice(run):
         status, out, err = run(f"from,to\nMill Lane,a\nA,{twin}\n", "--protect-all")
         assert (status, out) == (0, "0\n")
         assert f"'Mill Lane' and {twin!r} look alike, but count as two vertices" in err
+
+
+def test_a_short_first_row_is_an_edge(run):
+    for first in "x y", "x y {}":
+        text = f"{first}\na b {{'w': 1}}\nb a {{'w': 2}}\n"
+        assert json.loads(run(text, "--protect", "x,a", "--json", name="net.txt")[1])["rows"] == [2]
+
+
+def test_pyarrow_is_optional(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert run(PIPES, "--protect", "C") == (0, "2\n", "")
 
 
 def test_standard_input(command):

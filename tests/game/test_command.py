@@ -56,6 +56,7 @@ def test_moves_from_a_position(run, on_file):
         ("1,inf\n", [], "does not fit"),
         ("1\n2,3\n4,5\n", [], "line 1: the score in column 2 is missing"),
         (",2\n3,4\n", [], "line 1: the score in column 1 is missing"),
+        (",x\ny\n", [], "the score 'y' is not a number"),
         ("", [], "has no scores"),
         ("1,2\n", ["--b", "b.csv"], "a is 1 x 2, but b is 2 x 3"),
         ("1,2\n", ["b.csv"], "not from both"),

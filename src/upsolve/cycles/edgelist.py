@@ -40,7 +40,7 @@ class EdgeList:
         if isinstance(one, list) and not (all(one) and all(other)):
             row = min(side.index("") for side in (one, other) if "" in side)
             raise InputError("an edge needs two vertices, and one is missing", line=self.line_of(row))
-        if plain_list and table.width == 2 and table.size_by_arrow is None:
+        if plain_list and ends[0] is None and table.size_by_arrow is None:
             self._refuse_names_with_blanks()
         self.graph = from_columns(one, other)
         self.aliases: dict[str, int] = {}
@@ -56,8 +56,11 @@ class EdgeList:
         return self.table.subset(wanted)
 
     def _refuse_names_with_blanks(self) -> None:
+        """A row that is longer than the others, and has no number or remark in third place."""
         for line, cells in self.table.rows(ragged=True):
-            if len(cells) > 2 and not (cells[2].startswith(("#", "%", "{")) or is_number(cells[2])):
+            if len(cells) > self.table.width and not (
+                cells[2].startswith(("#", "%", "{")) or is_number(cells[2])
+            ):
                 raise InputError(
                     "this row has more than two names; one with a blank in it needs quotes", line=line
                 )

@@ -1,5 +1,7 @@
 """Decides which two columns of a table are the ends of its edges, or says that it cannot."""
 
+from collections import Counter
+
 from upsolve.errors import InputError, quote
 from upsolve.tables import Row, Rows, Table, is_number, plain
 from upsolve.tables.records import BLANKS
@@ -56,9 +58,10 @@ def find_ends(table: Table, source: str | None, target: str | None) -> tuple[int
         if len(usual := usual_ends(table.header)) != 1:
             raise InputError(f"the columns are {table.headings()}: {_REMEDY}")
         return usual[0]
-    if table.width > 2 and (doubt := _doubt(table)):
+    if doubt := _doubt(table) if table.width > 2 else _lone_first_row(table):
+        example = "--source 2 --target 3" if table.width > 2 else "--source 1 --target 2"
         raise InputError(
-            f"{doubt}: {_REMEDY}, by heading or by number, as in --source 2 --target 3", line=table.first_line
+            f"{doubt}: {_REMEDY}, by heading or by number, as in {example}", line=table.first_line
         )
     return 0, 1
 
@@ -95,3 +98,13 @@ def _doubt(table: Table) -> str | None:
     ):
         return f"{quote(table.separator.join(rows[0]), 60)} may be a header"
     return None
+
+
+def _lone_first_row(table: Table) -> str | None:
+    """Of two columns in a CSV, a first row of words that alone touches no other edge is probably no edge."""
+    first, *below = (row[:2] for row in table.sample)
+    if table.separator == BLANKS or len(below) < 3 or any(map(is_number, first)):
+        return None
+    degrees = Counter(name for row in (first, *below) for name in row)
+    lone = [row for row in (first, *below) if all(degrees[name] == 1 for name in row)]
+    return f"{quote(table.separator.join(first), 60)} may be a header" if lone == [first] else None

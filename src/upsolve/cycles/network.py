@@ -74,6 +74,8 @@ def _read(source: Source, settings: SimpleNamespace) -> Network:
         if settings.source is not None:
             raise InputError("--source and --target are for tables, and this is GraphML")
         return GraphML(data, settings.cost)
+    if re.match(rb"\s*\[TITLE]", data):
+        raise InputError("is an EPANET model: save the rows under [PIPES] in a file of their own")
     return EdgeList(source, data, (settings.source, settings.target), settings.cost)
 
 

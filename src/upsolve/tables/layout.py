@@ -103,13 +103,8 @@ def _filled_width(row: Row) -> int:
 
 
 def _count_titles(rows: Rows, width: int) -> int:
-    """A title has fewer cells than a row, no number for a first cell, and nothing that the table has."""
-    count = 0
-    while count < min(len(rows) - 1, _MOST_TITLES) and _filled_width(rows[count]) < width:
-        filled = set(filter(None, rows[count]))
-        if is_number(rows[count][0]) or any(filled.intersection(row) for row in rows[count + 1 :]):
-            break
-        if len(filled) > 1 and any(map(is_number, rows[count][1:2])):
-            break
-        count += 1
-    return count
+    """With no header to go by, a title is one cell that is no number, and is nowhere else in the table."""
+    for count, (title, *others) in enumerate(rows[:-1][:_MOST_TITLES] if width > 1 else ()):
+        if any(others) or is_number(title) or any(title in row for row in rows[count + 1 :]):
+            return count
+    return min(len(rows) - 1, _MOST_TITLES) if width > 1 else 0

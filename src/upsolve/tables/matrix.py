@@ -15,7 +15,11 @@ def read_matrix(source: Source, noun: str, numeric: bool) -> tuple[Table, Rows]:
     """
     table = Table(source, bytes(source.whole()), comments=numeric)
     sample, labelled = table.sample, False
-    if len(sample) > 1 and not sample[0][0] and _are_labels(sample[0][1 : table.width], sample[1:]):
+    if (
+        len(sample) > 1 < table.width
+        and not sample[0][0]
+        and _are_labels(sample[0][1 : table.width], sample[1:])
+    ):
         table.take_header()
         labelled = True
     elif numeric:
