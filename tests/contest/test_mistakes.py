@@ -140,7 +140,8 @@ def test_stress_catches_and_shrinks(name, tmp_path):
 def test_a_suite_catches(name, tmp_path, suites):
     problem = name.split()[0]
     program = written(name, tmp_path)
-    assert not contest.stress(problem, program, inputs=suites[problem], shrink_seconds=0, threads=1)
+    options = {"shrink_seconds": 0, "threads": 1, "time_limit": 1}  # each slow one is far over either limit
+    assert not contest.stress(problem, program, inputs=suites[problem], **options)
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)

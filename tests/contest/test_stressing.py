@@ -53,6 +53,15 @@ def test_a_failure_is_shrunk_in_the_same_way_on_any_number_of_threads():
     assert "AssertionError: too tall" in str(outcomes[0])
 
 
+def test_a_failure_that_needs_a_large_case_shrinks_to_its_edge():
+    def narrow(text):
+        return count(text) if int(text.split()[1]) <= 32 else 0
+
+    assert contest.stress("fold", narrow, cases=100).failure.input == f"1 33\n{'0' * 33}\n"
+    hurried = contest.stress("fold", narrow, cases=100, shrink_seconds=0.001)
+    assert "The time to shrink ran out" in str(hurried)
+
+
 def test_inputs_are_legal_unless_beyond():
     def strict(text):
         contest.validate("cycles", text)
@@ -169,6 +178,7 @@ from upsolve import fold
 class BoardFoldingDiv2:  # takes no input()
     class Helper: ...
     def howMany(self, paper: Tuple[str, ...]):
+        assert bisect.bisect([], inf) == bisect_left([], 1) == random.randint(0, 0) == pow(2, 1, 2)
         return fold.solve(paper).count
 """
 DIV1_CPP = """

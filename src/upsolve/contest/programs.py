@@ -37,9 +37,10 @@ _CPP_HEADERS = (
 _PYTHON_PRELUDE = """\
 import sys
 scope = {"__name__": "solution"}
-for module in "typing string bisect heapq math itertools functools collections random builtins".split():
-    exec(f"import {module}; from {module} import *", scope)
-scope["sys"] = sys
+modules = "typing re string bisect copy heapq math operator itertools functools collections random builtins"
+for module in modules.split():
+    exec(f"from {module} import *", scope)
+exec("import sys, " + modules.replace(" ", ", "), scope)  # last, so that `bisect` is the module
 sys.setrecursionlimit(10**6)
 with open(sys.argv[1], "rb") as file:
     exec(compile(file.read(), sys.argv[1], "exec"), scope)

@@ -32,7 +32,8 @@ def _numbered(edges: Any, removed: Any) -> tuple[Sequence[Hashable], Array, Arra
         order, removed = 1 + int(edges.max(initial=0)), removed.reshape(-1, 2)
         if edges.min(initial=0) >= 0 and order <= 2 * edges.size + 2**20:
             for at in numpy.flatnonzero((removed < 0) | (removed >= order)):
-                raise _rejected(*removed[at // 2].tolist(), in_graph=False)
+                one, other = removed[at // 2].tolist()
+                raise _rejected(one, other, in_graph=False)
             return range(order), edges.reshape(-1, 2), removed
     places: dict[Hashable, int] = {}
 
