@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any
 
 from upsolve.cycles.cutter import check_size
 from upsolve.cycles.graph import Graph, from_pairs
 from upsolve.errors import InputError
 from upsolve.memory import amount, filled, require, zeros
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _MOST_WORDS = 1 << 29  # of 8 bytes: keeps every size and place within the kernel's 32 bits
 
 
-class ArrowNames(Sequence[Any]):
+class ArrowNames(Sequence[str]):
     """Distinct strings. Arrays are made from buffers: to convert anything else, PyArrow imports pandas."""
 
     def __init__(self, array: Any) -> None:
