@@ -60,7 +60,8 @@ def solve(
 ) -> Cut:
     """Remove the fewest edges so that no protected vertex lies on a cycle, in nearly linear time.
 
-    `edges` are pairs of hashable vertices, or an (m, 2) array. Parallel edges and self-loops are cycles.
+    `edges` are pairs of hashable vertices, an (m, 2) array, a NetworkX or igraph graph, a SciPy sparse
+    matrix or a data frame. Parallel edges and self-loops are cycles.
     `protected=None` protects every vertex. Raises InputError for an edge that is no pair, and for a
     protected name that no edge has.
 
