@@ -74,9 +74,9 @@ def water(quick: bool) -> None:
     limit = 1 if quick else 60
     headings = "network", "protected", "seed", "cost", "gap", "upsolve", "plain integer program", "ratio"
     table("Least cost: water networks, pipe length as cost", *headings)
-    for name, count in [("ky4", 5)] if quick else [("ky4", 20), ("Net6", 30), ("ky4", 100), ("Net6", 100)]:
+    for name, count in [("ky4", 5)] if quick else [("Net6", 30), ("ky4", 100), ("Net6", 100)]:
         edges, costs, junctions = water_network(name)
-        for seed in range(1 if quick else 3):
+        for seed in range(3 if count <= 30 and not quick else 1):  # with more, the peer uses all its time
             protected = set(random.Random(seed).sample(junctions, count))
             (ours,) = race(call(partial(cycles.solve, edges, protected, costs=costs, time_limit=limit)))
             plain, cut = call(partial(plain_program, edges, protected, costs, limit))(), ours.result
@@ -91,7 +91,7 @@ def water(quick: bool) -> None:
 
 def grids(quick: bool) -> None:
     table("Least cost: square grids, costs 1 to 1,000", "edges", "protected", "time limit", "time", "gap")
-    cases = [(10, 0.05, 1)] if quick else [(30, 0.05, 60), (100, 0.05, 60), (707, 0.05, 10), (707, 1, 10)]
+    cases = [(10, 0.05, 1)] if quick else [(30, 0.05, 10), (100, 0.05, 10), (707, 0.05, 10), (707, 1, 10)]
     for side, share, limit in cases:
         rng, grid = np.random.default_rng(1), np.arange(side * side).reshape(side, side)
         edges = np.concatenate(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 
 from upsolve.errors import InputError
@@ -92,3 +93,15 @@ def amount(size: int) -> str:
         if size < 1000 * scale:
             return f"{size / scale:.3g} {unit}"
     return "more than 1000 EB"
+
+
+class CollectorPaused:
+    """While millions of lists or tuples are made, the cycle collector would search them often, in vain."""
+
+    def __enter__(self) -> None:
+        self.was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *error: object) -> None:
+        if self.was_enabled:
+            gc.enable()

@@ -60,3 +60,8 @@ def test_bad_files(on_file, monkeypatch, chunk, text, message):
     status, out, err = on_file("cycles", text)
     assert (status, out) == (2, "")
     assert err.startswith(f"upsolve: case.in: {message}")
+
+
+def test_the_witness_is_the_same_with_an_explanation(on_file):
+    case = "3 3 1  2 1  3 2  3 1"
+    assert on_file("cycles", case, "--witness", "--explain")[1].startswith("1\n1 3\n\n")

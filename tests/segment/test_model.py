@@ -108,6 +108,19 @@ def test_a_text_that_grows_when_normalised():
     assert ours.encode(text) == list(ours.solve(text).ids) == theirs.encode(text)
 
 
+def test_ties_are_broken_as_sentencepiece_rounds():
+    """With "a" and "aa", the word "aaa" has two spellings that cost the same."""
+    rng, model = random.Random(1), io.BytesIO()
+    lines = [" ".join("".join(rng.choices("aab", k=rng.randint(1, 9))) for _ in range(9)) for _ in range(900)]
+    options = {"vocab_size": 14, "max_sentencepiece_length": 2, "hard_vocab_limit": False, "minloglevel": 2}
+    sentencepiece.SentencePieceTrainer.train(sentence_iterator=iter(lines), model_writer=model, **options)
+    ours = Lexicon.from_model(model.getvalue())
+    theirs = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    ranked = [ours.best(line, 2) for line in lines]
+    assert sum(first.cost == second.cost for first, second in ranked) > 100
+    assert ours.encode_batch(lines) == [list(first.ids) for first, _ in ranked] == theirs.encode(lines)
+
+
 def test_remembered_words_give_the_same_ids():
     ours, rng = both("plain")[0], random.Random(2)
     words = ["".join(rng.choices([*SYLLABLES, "龘"], k=rng.randint(1, 12))) for _ in range(60_000)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from upsolve.cycles.cutter import check_size
 from upsolve.errors import InputError, quote
-from upsolve.memory import zeros
+from upsolve.memory import filled, zeros
 from upsolve.result import Frozen
 
 TYPE_CHECKING = False
@@ -37,7 +37,11 @@ class Graph(Frozen):
         """The edges at `positions`, as they were given: a multigraph's have their keys as well."""
         ends, names, keys = self.ends, self.names, self.keys
         if names is None:
-            return tuple([(ends[2 * at], ends[2 * at + 1]) for at in positions])
+            from upsolve.cycles.kernels.naming import numbered_pairs
+
+            return numbered_pairs(
+                ends, positions if isinstance(positions, memoryview) else filled("i", [*positions])
+            )
         if hasattr(names, "at_ends"):
             return tuple(zip(*names.at_ends(ends, positions), strict=True))
         if keys is not None:

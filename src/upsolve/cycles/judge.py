@@ -98,7 +98,11 @@ def stream(source: Source, witness: bool, threads: int) -> Report:
 
 def report(cut: Cut) -> Report:
     def ends() -> list[memoryview]:
-        return [memoryview(b"".join(cut.graph.ends[2 * at : 2 * at + 2] for at in cut.positions)).cast("i")]
+        return [
+            memoryview(bytearray().join(cut.graph.ends[2 * at : 2 * at + 2] for at in cut.positions)).cast(
+                "i"
+            )
+        ]
 
     return _report(cut.count, ends, cut)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from upsolve.cycles.cutter import check_size
 from upsolve.cycles.graph import Graph, directed, from_array, from_pairs, marks_of, unknown_vertex
 from upsolve.errors import InputError, quote
-from upsolve.memory import zeros
+from upsolve.memory import CollectorPaused, zeros
 
 Protected = Iterable[Hashable] | None
 
@@ -27,13 +26,8 @@ def from_library(edges: Any, protected: Protected, cost: str | None) -> Graph | 
         ("pyarrow", "RecordBatch", _from_frame),
     ):
         if isinstance(edges, getattr(sys.modules.get(module), kind, ())):
-            collecting = gc.isenabled()
-            gc.disable()  # millions of fresh pairs would set off many searches, all in vain
-            try:
+            with CollectorPaused():
                 return convert(edges, protected, cost)
-            finally:
-                if collecting:
-                    gc.enable()
     return None
 
 
@@ -179,7 +173,8 @@ def _from_series(one: Any, other: Any, protected: Protected) -> Graph:
     pyarrow = sys.modules.get("pyarrow")
     if not (len(one) and pyarrow and kinds <= {"str", "string", "large_string", "string_view"}):
         return from_pairs(list(zip(_as_list(one), _as_list(other), strict=True)), protected)
-    sides = [side if hasattr(side, "to_pylist") else pyarrow.array(side) for side in (one, other)]
+    sides = [side.to_arrow() if hasattr(side, "to_arrow") else side for side in (one, other)]
+    sides = [side if hasattr(side, "to_pylist") else pyarrow.array(side) for side in sides]
     graph = from_columns(*(pyarrow.chunked_array(getattr(side, "chunks", [side])) for side in sides))
     if protected is None:
         return graph

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from upsolve.cycles.cutter import BATCH, Cutter
 from upsolve.cycles.graph import Graph, as_graph
-from upsolve.memory import zeros
+from upsolve.memory import CollectorPaused, zeros
 from upsolve.result import Result, lazy
 
 TYPE_CHECKING = False
@@ -39,7 +39,8 @@ class Cut(Result):
     @lazy
     def removed(self) -> tuple[tuple[Hashable, ...], ...]:
         """The removed edges, as they were given."""
-        return self.graph.pairs(self._positions)
+        with CollectorPaused():
+            return self.graph.pairs(self._positions)
 
 
 class Interrupted(KeyboardInterrupt):

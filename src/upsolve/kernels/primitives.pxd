@@ -1,6 +1,7 @@
 # What the kernels borrow from the C library and the compiler. primitives.py is the uncompiled twin.
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.unicode cimport PyUnicode_AsUCS4
 from libc.string cimport memcmp, memcpy
 
 cdef extern from *:
@@ -33,6 +34,11 @@ cdef inline bint same_bytes(
     const unsigned char[::1] data, Py_ssize_t one, Py_ssize_t other, Py_ssize_t size
 ) noexcept nogil:
     return memcmp(&data[one + size - 1] - size + 1, &data[other + size - 1] - size + 1, size) == 0
+
+
+cdef inline int store_codes(str text, unsigned int[::1] codes, Py_ssize_t at) except -1:
+    PyUnicode_AsUCS4(text, <Py_UCS4 *>(&codes[at + len(text) - 1] - len(text) + 1), len(text), False)
+    return 0
 
 
 cdef inline int check_signals() except -1 with gil:

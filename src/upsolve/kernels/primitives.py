@@ -22,5 +22,10 @@ def same_bytes(data: memoryview, one: int, other: int, size: int) -> bool:
     return data[one : one + size] == data[other : other + size]
 
 
+def store_codes(text: str, codes: memoryview, at: int) -> None:
+    """Write the code points of a text that is not empty."""
+    codes[at : at + len(text)] = memoryview(text.encode("utf-32-le", "surrogatepass")).cast("I")
+
+
 def check_signals() -> None:
     """Raise KeyboardInterrupt if Ctrl-C was pressed."""

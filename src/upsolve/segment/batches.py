@@ -5,10 +5,11 @@ from itertools import chain, islice
 from typing import Any
 
 from upsolve.errors import InputError, quote
+from upsolve.memory import CollectorPaused
 from upsolve.parallel import pipeline
 from upsolve.segment.kernels.splitter import Splitter
 
-_LETTERS = 1 << 15  # in one task
+_LETTERS = 1 << 16  # in one task
 
 
 def _parts(splitter: Splitter, texts: Iterable[str], form: str, threads: int) -> list[Any]:
@@ -18,7 +19,8 @@ def _parts(splitter: Splitter, texts: Iterable[str], form: str, threads: int) ->
 
 
 def as_lists(splitter: Splitter, texts: Iterable[str], form: str, threads: int) -> list[Any]:
-    return list(chain.from_iterable(_parts(splitter, texts, form, threads)))
+    with CollectorPaused():
+        return list(chain.from_iterable(_parts(splitter, texts, form, threads)))
 
 
 def as_arrays(splitter: Splitter, texts: Iterable[str], threads: int) -> tuple[Any, Any]:

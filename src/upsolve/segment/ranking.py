@@ -24,8 +24,8 @@ def check_count(count: int) -> None:
         )
 
 
-def cheapest(splitter: Splitter, text: str, count: int, shortest: bool) -> list[tuple[Any, ...]]:
-    """Each result as `Splitter.solve` gives it. In a tie the longest last word wins, or the `shortest`."""
+def cheapest(splitter: Splitter, text: str, count: int) -> list[tuple[Any, ...]]:
+    """Each result as `Splitter.solve` gives it."""
     check_count(count)
     work = splitter.searched(text)
     lattice = work.lattice
@@ -40,10 +40,8 @@ def cheapest(splitter: Splitter, text: str, count: int, shortest: bool) -> list[
             for step in lattice.arrivals(end)
             if (before := lattice.cost(step[0])) is not None
         ]
-        # As in the kernel, a run of unknown letters loses a tie to any word.
-        return sorted(
-            ways, key=lambda way: (way[0], way[1][1] < 0 and way[1][0] < end - 1, -way[1][0] * shortest)
-        )
+        winner = lattice.last_start(end)
+        return sorted(ways, key=lambda way: (way[0], way[1][0] != winner))
 
     found: dict[object, tuple[Any, ...]] = {}
     # Each is what the path adds, and its steps up to its last detour: some of an earlier path's, and one.

@@ -163,7 +163,7 @@ class Lexicon(Frozen):
         """The `k` cheapest spellings, or as many as there are; the first is `solve`'s. Time is k texts'."""
         from upsolve.segment.ranking import cheapest
 
-        found = cheapest(self._splitter, text, k, self._engine.settings["ties"] == "shortest")
+        found = cheapest(self._splitter, text, k)
         return [self._result(text, *one) for one in found]
 
     def split_batch(self, texts: Iterable[str], *, threads: int | None = None) -> list[list[str]]:

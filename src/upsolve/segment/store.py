@@ -1,16 +1,23 @@
 """The file that a lexicon is saved in, and pickled as. docs/real-text.md gives the format."""
 
+from __future__ import annotations
+
 import json
 import struct
 import zlib
-from typing import Any
+from contextlib import suppress
 
 from upsolve.errors import InputError
 from upsolve.memory import ITEM_SIZES, zeros
+from upsolve.parallel import pipeline, thread_count
 from upsolve.segment.engine import STRICT, Engine, by_rules
 from upsolve.segment.kernels.builder import rises_strictly
 from upsolve.segment.words import Words
 from upsolve.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 MAGIC = b"\x89upsolve-lexicon"
 VERSION = 1
@@ -58,16 +65,21 @@ def _checked(data: memoryview) -> Engine:
         )
     if len(data) < _PREFIX.size + size:
         raise InputError(f"this lexicon is cut off: it has {len(data):,} of {_PREFIX.size + size:,} bytes")
-    if len(data) > _PREFIX.size + size or zlib.crc32(data[_PREFIX.size :]) != checksum:
-        raise InputError("this lexicon is corrupt: its checksum does not match")
-    try:
-        engine = _unpacked(data, _PREFIX.size + header_size)
-        sound = _is_sound(engine)
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        sound = False
-    if not sound:
+    engines: list[Engine] = []
+
+    def check_sum() -> None:
+        if len(data) > _PREFIX.size + size or zlib.crc32(data[_PREFIX.size :]) != checksum:
+            raise InputError("this lexicon is corrupt: its checksum does not match")
+
+    def check_tables() -> None:
+        with suppress(ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            if _is_sound(engine := _unpacked(data, _PREFIX.size + header_size)):
+                engines.append(engine)
+
+    pipeline([check_sum, check_tables], lambda check: check(), threads=thread_count(None))
+    if not engines:
         raise InputError("this lexicon is corrupt: its tables do not fit together")
-    return engine
+    return engines[0]
 
 
 def _unpacked(data: memoryview, at: int) -> Engine:

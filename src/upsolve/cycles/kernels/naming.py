@@ -44,3 +44,16 @@ def copy_ends(edges: list[tuple[int, int]], ends: cy.int[::1]) -> None:
     edge: cy.Py_ssize_t
     for edge in range(len(ends) // 2):
         ends[2 * edge], ends[2 * edge + 1] = edges[edge]
+
+
+def numbered_pairs(ends: cy.const[cy.int][::1], positions: cy.const[cy.int][::1]) -> tuple:
+    """The edges at `positions`."""
+    pairs: list = [None] * len(positions)
+    for index in range(len(positions)):
+        at: cy.Py_ssize_t = positions[index]
+        if not 0 <= 2 * at < len(ends):
+            raise IndexError(at)
+        pairs[index] = ends[2 * at], ends[2 * at + 1]
+        if index & 0xFFFF == 0:
+            check_signals()
+    return tuple(pairs)

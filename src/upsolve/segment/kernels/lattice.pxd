@@ -12,14 +12,19 @@ cdef class Lattice:
     cdef int[::1] origin, atoms, ending
     cdef long long[::1] whole_best
     cdef double[::1] float_best
+    cdef float[::1] rounded
+    cdef bint shortest_wins, tied, rounding
 
     cpdef int reserve(self, Py_ssize_t size) except -1
     cdef int search(self) except -1 nogil
     cdef int relax(self, int[::1] ending, Py_ssize_t skip, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
     cdef void settle_atom(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef bint is_reached(self, Py_ssize_t end) noexcept nogil
-    cdef Py_ssize_t trace(self, int[::1] trail, bint shortest) except -1 nogil
-    cdef inline Py_ssize_t last_entry(self, Py_ssize_t end, bint shortest) noexcept nogil
+    cdef Py_ssize_t trace(self, int[::1] trail) except -1 nogil
+    cdef inline bint is_cheapest(self, Py_ssize_t end, Py_ssize_t entry) noexcept nogil
+    cdef inline Py_ssize_t last_entry(self, Py_ssize_t end) noexcept nogil
+    cdef float rounded_total(self, Py_ssize_t end, Py_ssize_t entry) noexcept nogil
+    cdef void round_off(self) noexcept nogil
     cdef Py_ssize_t atom_start(self, Py_ssize_t end) noexcept nogil
     cdef bint has_word(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef object piece(self, Py_ssize_t start, Py_ssize_t entry)

@@ -12,10 +12,10 @@ import cython as cy
 from upsolve.memory import require, zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch
+    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, store_codes
     from cython.cimports.upsolve.segment.kernels.automaton import Automaton
 else:
-    from upsolve.kernels.primitives import check_signals, prefetch
+    from upsolve.kernels.primitives import check_signals, prefetch, store_codes
     from upsolve.segment.kernels.automaton import Automaton
 
 TYPE_CHECKING = False
@@ -32,10 +32,9 @@ CLOSED = cy.declare(cy.const[cy.int], 1)  # the empty list
 
 def copy_codes(text: str, codes: cy.uint[::1], at: cy.Py_ssize_t) -> cy.Py_ssize_t:
     """Write the text's code points from `at`, and return where they end."""
-    for character in text:
-        codes[at] = ord(character)
-        at += 1
-    return at
+    if text:
+        store_codes(text, codes, at)
+    return at + len(text)
 
 
 def as_codes(text: str) -> memoryview:
@@ -107,7 +106,9 @@ def relax_all(
         while entry < last:
             cheapest = min(cheapest, best[here + entries[4 * entry]] + costs[2 * entry + 1])
             entry += 1
-        best[here] = cheapest if cheapest < too_dear else unreached
+        if Cost is not cy.double:  # infinity needs no help to stay itself
+            cheapest = cheapest if cheapest < too_dear else unreached
+        best[here] = cheapest
         if end & 0x7FFF == 0:
             check_signals()
     return 0
@@ -119,6 +120,7 @@ class Lattice:
     def __init__(self, automaton: Automaton) -> None:
         self.automaton, self.margin = automaton, automaton.longest
         self.size = self.atom_count = 0
+        self.shortest_wins = self.tied = self.rounding = False
         self.room = -1
         self.reserve(0)
 
@@ -129,7 +131,9 @@ class Lattice:
         room: cy.Py_ssize_t = size + size // 8 + 256
         require(20 * room, f"a text of {size:,} letters")
         self.codes, self.ending = zeros("I", room + 2), zeros("i", room + 2)
-        self.origin, self.atoms = zeros("i", room + 2), zeros("i", room + 2)
+        self.origin, atoms = zeros("i", room + 2), zeros("i", room + 2)
+        self.atoms = atoms
+        self.rounded = atoms.cast("B").cast("f")  # only a model rounds, and it has no atoms
         best = zeros("q", self.margin + room + 1)
         self.whole_best, self.float_best = best, best.cast("B").cast("d")
         for at in range(self.margin):
@@ -142,6 +146,7 @@ class Lattice:
 
     def search(self) -> cy.int:
         self.automaton.scan(self.codes, self.size, self.ending)
+        self.tied = self.rounding = False
         done: cy.Py_ssize_t = 0
         for atom in range(self.atom_count):
             start: cy.Py_ssize_t = self.atoms[2 * atom]
@@ -204,15 +209,19 @@ class Lattice:
             return self.float_best[self.margin + end] < INFINITY
         return self.whole_best[self.margin + end] < UNREACHED
 
-    def trace(self, trail: cy.int[::1], shortest: cy.bint) -> cy.Py_ssize_t:
+    def trace(self, trail: cy.int[::1]) -> cy.Py_ssize_t:
         """Fill a trail (see pieces.py) with the cheapest path, and return its steps."""
         end = self.size
         steps: cy.Py_ssize_t = 0
         while end > 0:
-            entry = self.last_entry(end, shortest)
-            trail[2 * steps], trail[2 * steps + 1] = end, max(entry, 0)
-            end = end + self.automaton.entries[4 * entry] if entry >= 0 else self.atom_start(end)
-            prefetch(cy.address(self.automaton.words[max(entry, 0)]))
+            trail[2 * steps], trail[2 * steps + 1] = end, 0
+            if self.ending[end] == 0 and not self.atom_count:  # an unknown letter, and no other way
+                end -= 1
+            else:
+                entry = self.last_entry(end)
+                trail[2 * steps + 1] = max(entry, 0)
+                prefetch(cy.address(self.automaton.words[max(entry, 0)]))
+                end = end + self.automaton.entries[4 * entry] if entry >= 0 else self.atom_start(end)
             steps += 1
             if steps & 0x7FFF == 0:
                 check_signals()
@@ -221,25 +230,49 @@ class Lattice:
             trail[2 * step + 1] = self.automaton.words[trail[2 * step + 1]]
         return steps
 
-    def last_entry(self, end: cy.Py_ssize_t, shortest: cy.bint) -> cy.Py_ssize_t:
-        """The longest, or `shortest`, word that ends a cheapest spelling here; -1 where only an atom does.
+    def is_cheapest(self, end: cy.Py_ssize_t, entry: cy.Py_ssize_t) -> cy.bint:
+        here, at = self.margin + end, 2 * entry + 1
+        before = here + self.automaton.entries[4 * entry]
+        if self.automaton.floating:
+            return self.float_best[before] + self.automaton.float_costs[at] == self.float_best[here]
+        return self.whole_best[before] + self.automaton.whole_costs[at] == self.whole_best[here]
+
+    def last_entry(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """The word that ends the cheapest spelling here; -1 where only an atom does. Notes a tie.
 
         Finding it again for the few positions on the path is cheaper than recording it for all.
         """
         first: cy.Py_ssize_t = self.ending[end]
         found: cy.Py_ssize_t = -1
-        here = self.margin + end
-        cheapest: cy.bint
+        ties: cy.Py_ssize_t = -1
         for entry in range(first, first + self.automaton.entries[4 * first + 1]):
-            before, at = here + self.automaton.entries[4 * entry], 2 * entry + 1
-            if self.automaton.floating:
-                cheapest = self.float_best[before] + self.automaton.float_costs[at] == self.float_best[here]
-            else:
-                cheapest = self.whole_best[before] + self.automaton.whole_costs[at] == self.whole_best[here]
-            if cheapest and not shortest:
-                return entry
-            found = entry if cheapest else found
+            cheapest: cy.int = self.is_cheapest(end, entry)
+            ties += cheapest
+            wins: cy.int = self.shortest_wins | (found < 0)
+            if self.rounding and cheapest and not wins:
+                wins = self.rounded_total(end, entry) < self.rounded_total(end, found)
+            found += (entry - found) * (cheapest & wins)  # a branch here could not be predicted
+        self.tied |= ties > 0
         return found
+
+    def rounded_total(self, end: cy.Py_ssize_t, entry: cy.Py_ssize_t) -> cy.float:
+        """Storing the sum in the spare item rounds it, uncompiled too."""
+        start = max(0, end + self.automaton.entries[4 * entry])
+        self.rounded[self.size + 1] = self.rounded[start] + self.automaton.float_costs[2 * entry + 1]
+        return self.rounded[self.size + 1]
+
+    def round_off(self) -> cy.void:
+        """From now on break ties as SentencePiece does: by how the sums come out in 32-bit floats."""
+        self.rounding, self.rounded[0] = True, 0
+        for end in range(1, self.size + 1):
+            self.rounded[end] = self.rounded_total(end, max(0, self.last_entry(end)))
+
+    def last_start(self, end: cy.Py_ssize_t) -> int:
+        """Where the last piece of the cheapest spelling of a reached prefix starts."""
+        if not 0 < end <= self.size:
+            return 0
+        entry = self.last_entry(end)
+        return end + self.automaton.entries[4 * entry] if entry >= 0 else self.atom_start(end)
 
     def atom_start(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
         start = end - 1

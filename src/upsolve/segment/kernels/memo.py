@@ -24,7 +24,7 @@ LOW_HALF = cy.declare(cy.const[cy.ulonglong], 0xFFFFFFFF)
 
 @cy.overflowcheck(False)
 def cut_by_words(work: Pieces) -> cy.int:
-    """Add the pieces of the normalised text in `work.line`."""
+    """Add the pieces of the normalised text in `work.line`. Give up, with 0, at a word that has a tie."""
     start: cy.Py_ssize_t = 0
     while start < work.line.size:
         low: cy.ulonglong = 0
@@ -49,7 +49,9 @@ def cut_by_words(work: Pieces) -> cy.int:
         else:
             first = work.count
             cut_word(work, start, end)
-            if fits and remember(work, slot, first):
+            if work.lattice.tied and start:  # how it is broken depends on the words before
+                return 0
+            if fits and not work.lattice.tied and remember(work, slot, first):
                 work.memory[slot], work.memory[slot + 1] = low, high
         if start >> 20 != end >> 20:
             check_signals()

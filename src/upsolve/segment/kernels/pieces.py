@@ -25,7 +25,7 @@ class Pieces:
         """`joins` says which neighbours become one piece: "model", "ascii", "possessives" or "none"."""
         self.lattice, self.unknown_id, self.byte_ids = lattice, unknown_id, byte_ids
         self.is_model, self.joins_ascii = joins == "model", joins == "ascii"
-        self.joins_possessives, self.shortest_last = joins == "possessives", ties == "shortest"
+        self.joins_possessives, lattice.shortest_wins = joins == "possessives", ties == "shortest"
         self.arrays = {"found": zeros("i", 0), "spelled": zeros("I", 0)}
         self.raw, self.trail = zeros("I", 0), zeros("i", 0)
         self.found, self.spelled = self.arrays.values()
@@ -48,7 +48,11 @@ class Pieces:
         if 2 * self.lattice.size + 1 > len(self.trail):
             with cy.gil:
                 self.trail = zeros("i", 2 * self.lattice.room + 1)
-        self.emit(self.lattice.trace(self.trail, self.shortest_last))
+        steps = self.lattice.trace(self.trail)
+        if self.is_model and self.lattice.tied:
+            self.lattice.round_off()
+            steps = self.lattice.trace(self.trail)
+        self.emit(steps)
         return 1
 
     def emit(self, steps: cy.Py_ssize_t) -> cy.int:
@@ -135,18 +139,20 @@ class Pieces:
         `vocabulary` has each word's string, or None until it is first seen. It is empty where a piece may
         be spelled otherwise than its word.
         """
-        strings: list[str] = [""] * (last - first)
+        strings: list = [None] * (last - first)
+        if vocabulary:  # a loop of its own, so that these cache misses overlap
+            for piece in range(first, last):
+                strings[piece - first] = vocabulary[max(0, self.found[3 * piece])]
         for piece in range(first, last):
             word = self.found[3 * piece]
-            listed: cy.bint = word != self.unknown_id and 0 <= word < len(vocabulary)
-            string = vocabulary[word] if listed else None
-            if string is None and self.is_model:
-                start = self.spelled_read + 1
-                self.spelled_read = start + self.spelled[start - 1]
-                string = str(self.arrays["spelled"][start : self.spelled_read], "utf-32-le", "surrogatepass")
-            elif string is None:
-                string = text[self.found[3 * piece + 1] : self.found[3 * piece + 2]]
-                if listed:
-                    vocabulary[word] = string
-            strings[piece - first] = string
+            if self.is_model:
+                if word == self.unknown_id:
+                    start = self.spelled_read + 1
+                    self.spelled_read = start + self.spelled[start - 1]
+                    letters = self.arrays["spelled"][start : self.spelled_read]
+                    strings[piece - first] = str(letters, "utf-32-le", "surrogatepass")
+            elif word < 0 or strings[piece - first] is None:
+                strings[piece - first] = text[self.found[3 * piece + 1] : self.found[3 * piece + 2]]
+                if word >= 0 and vocabulary:
+                    vocabulary[word] = strings[piece - first]
         return strings

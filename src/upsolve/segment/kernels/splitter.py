@@ -102,7 +102,10 @@ class Splitter:
         """Add the pieces of `work.raw[start:stop]`; or return 0 if it cannot be spelled."""
         if self.by_words and not spans:
             self.normaliser.load(work.line, work.raw, start, stop)
-            return cut_by_words(work)
+            count, spelled = work.count, work.spelled_size
+            if cut_by_words(work):
+                return 1
+            work.count, work.spelled_size = count, spelled
         self.normaliser.load(work.lattice, work.raw, start, stop)
         if work.lattice.size > self.most_letters:
             with cy.gil:
