@@ -24,7 +24,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=BUILD == "checked")
 def stop_at_a_failed_check(monkeypatch):
     """A small kernel function cannot raise: it reports a failed check and goes on, perhaps for ever."""
-    monkeypatch.setattr(sys, "unraisablehook", lambda failure: os.abort())
+
+    def stop(failure):
+        os.write(2, f"{failure.object}: {failure.exc_value!r}\n".encode())
+        os._exit(1)
+
+    monkeypatch.setattr(sys, "unraisablehook", stop)
 
 
 @pytest.fixture

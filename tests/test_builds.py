@@ -31,7 +31,9 @@ def test_the_small_tests_again(tmp_path, build):
         ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("*.so", "*.pyd", "*.egg-info")
     )
     environment = os.environ | {"UPSOLVE_TEST_BUILD": build, "PYTHONPATH": str(tmp_path / "src")}
-    steps = [([sys.executable, "-m", "pytest", "-q", "-x", "-m", "small", "-p", "no:cacheprovider"], ROOT)]
+    steps = [
+        ([sys.executable, "-m", "pytest", "-q", "-s", "-x", "-m", "small", "-p", "no:cacheprovider"], ROOT)
+    ]
     if build == "checked":
         for name in "setup.py", "pyproject.toml", "README.md":
             shutil.copy(ROOT / name, tmp_path)

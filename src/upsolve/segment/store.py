@@ -106,7 +106,9 @@ def _is_sound(engine: Engine) -> bool:
         and len(words.offsets) == count + 1
         and (words.offsets[0], words.offsets[-1]) == (0, len(words.text))
         and rises_strictly(words.offsets)
-        and engine.automaton.is_sound(count, zeros("B", len(engine.tables["nodes"]) // 4))
+        and engine.automaton.is_sound(
+            count, settings["steepest"], zeros("B", len(engine.tables["nodes"]) // 4)
+        )
         and by_rules(settings, engine.tables).is_sound()
         and (settings["joins"] == "model") == bool(model)
         and engine.tables["entries"][1] == (settings["unknown_cost"] is not None)

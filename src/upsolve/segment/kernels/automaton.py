@@ -101,8 +101,8 @@ class Automaton:
                 check_signals()
         return 0
 
-    def is_sound(self, word_count: cy.Py_ssize_t, rooted: cy.uchar[::1]) -> bool:
-        """Whether tables from a file keep every index in range and end every search.
+    def is_sound(self, word_count: cy.Py_ssize_t, steepest: cy.double, rooted: cy.uchar[::1]) -> bool:
+        """Whether tables from a file keep every index and cost in range, and end every search.
 
         `rooted` has a zero for each state.
         """
@@ -119,6 +119,10 @@ class Automaton:
         for entry in range(count):
             sound &= -self.longest <= self.entries[4 * entry] < 0 and -1 <= self.words[entry] < word_count
             sound &= 0 <= self.entries[4 * entry + 1] <= count - entry
+            cost: cy.double = self.whole_costs[2 * entry + 1]
+            if self.floating:
+                cost = self.float_costs[2 * entry + 1]
+            sound &= max(cost, -cost) <= -steepest * (1 + 1e-13) * self.entries[4 * entry]
         for state in range(states):
             sound &= (
                 0 <= self.nodes[4 * state] < states - alphabet and 0 <= self.nodes[4 * state + 2] < states

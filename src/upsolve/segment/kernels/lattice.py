@@ -106,7 +106,7 @@ def relax_all(
         while entry < last:
             cheapest = min(cheapest, best[here + entries[4 * entry]] + costs[2 * entry + 1])
             entry += 1
-        if Cost is not cy.double:  # infinity needs no help to stay itself
+        if too_dear < unreached:  # infinity needs no help to stay itself
             cheapest = cheapest if cheapest < too_dear else unreached
         best[here] = cheapest
         if end & 0x7FFF == 0:
@@ -244,15 +244,13 @@ class Lattice:
         """
         first: cy.Py_ssize_t = self.ending[end]
         found: cy.Py_ssize_t = -1
-        ties: cy.Py_ssize_t = -1
         for entry in range(first, first + self.automaton.entries[4 * first + 1]):
-            cheapest: cy.int = self.is_cheapest(end, entry)
-            ties += cheapest
-            wins: cy.int = self.shortest_wins | (found < 0)
-            if self.rounding and cheapest and not wins:
-                wins = self.rounded_total(end, entry) < self.rounded_total(end, found)
-            found += (entry - found) * (cheapest & wins)  # a branch here could not be predicted
-        self.tied |= ties > 0
+            if self.is_cheapest(end, entry):
+                wins: cy.bint = found < 0 or self.shortest_wins
+                if self.rounding and not wins:
+                    wins = self.rounded_total(end, entry) < self.rounded_total(end, found)
+                self.tied |= found >= 0
+                found = entry if wins else found
         return found
 
     def rounded_total(self, end: cy.Py_ssize_t, entry: cy.Py_ssize_t) -> cy.float:

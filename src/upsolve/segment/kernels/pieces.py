@@ -146,7 +146,7 @@ class Pieces:
         for piece in range(first, last):
             word = self.found[3 * piece]
             if self.is_model:
-                if word == self.unknown_id:
+                if word == self.unknown_id and self.spelled_read < self.spelled_size:
                     start = self.spelled_read + 1
                     self.spelled_read = start + self.spelled[start - 1]
                     letters = self.arrays["spelled"][start : self.spelled_read]
