@@ -81,7 +81,7 @@ class Source:
         before = error.object[: error.start].decode(self.encoding, "replace")
         return self.error(
             f"byte 0x{error.object[error.start]:02x} is not {self.encoding.upper()} text; "
-            "name the file's encoding with --encoding",
+            "name the encoding with --encoding, which is for every text file given",
             first_line + before.count("\n"),
         )
 

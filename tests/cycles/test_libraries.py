@@ -134,3 +134,9 @@ def test_no_library_is_imported_unasked():
     program += "; cycles.solve(iter([(1, 2)])); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"networkx", "igraph", "scipy", "pandas", "polars", "pyarrow"} & {*modules}
+
+
+def test_a_directed_graphs_edges_are_refused_too():
+    with pytest.raises(InputError, match="directed"):
+        cycles.solve(nx.DiGraph([(1, 2), (2, 1)]).edges)
+    assert cycles.solve(nx.cycle_graph(3).edges).count == 1

@@ -111,6 +111,7 @@ def test_a_large_board_near_its_end():
     [
         ({"a": []}, "at least one row"),
         ({"a": 3}, "list of rows"),
+        ({"a": [{5: 1}]}, "list of rows"),
         ({"a": [[1, 2], [3]]}, r"a\[1\] has 1 score"),
         ({"a": [[1]], "b": [[1, 2]]}, "a is 1 x 1, but b is 1 x 2"),
         ({"a": [[1.5]]}, "not a whole number"),

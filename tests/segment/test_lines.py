@@ -59,6 +59,7 @@ def test_a_strict_lexicon_names_the_line_that_it_cannot_spell(on_file, tmp_path)
     [
         (["--ids"], "--ids is for real text"),
         (["--costs", "a", "--ranked", "b"], "choose one"),
+        (["--costs", "a", "--costs", "b"], "choose one"),
         (["--ranked", "a", "--best", 0], "from 1 to"),
     ],
 )

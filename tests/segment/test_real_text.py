@@ -1,4 +1,5 @@
 import gzip
+import io
 import math
 import random
 import re
@@ -123,7 +124,10 @@ def test_forms_of_one_dictionary(tmp_path, content):
         ("from_costs", "a 1\nb 1 n\n", "line 2: 'b 1 n' should be"),
         ("from_costs", "a 1\nb 99999999999999999999\n", "line 2: the cost of 'b' is 9"),
         ("from_costs", "\n", "has no words"),
-        ("from_ranked", "a 5\nb 3\n", "every line ends with a number"),
+        ("from_ranked", "a 5\nb 3\n", "every line has a number"),
+        ("from_ranked", "word,count\na,5\nb,3\n", "every line has a number"),
+        ("from_ranked", "1\ta\n2\tb\n", "every line has a number"),
+        ("from_counts", "1\tthe\t500\n2\tcat\t300\n", "line 1: '1\\tthe' is several columns"),
     ],
 )
 def test_bad_dictionaries(tmp_path, maker, content, message):
@@ -194,3 +198,22 @@ def test_languages(code, pieces):
 def test_an_unknown_language_lists_the_known():
     with pytest.raises(InputError, match=r"no list for 'xx'; it has ar, .* zh"):
         Lexicon.from_language("xx")
+
+
+def test_sources_that_would_be_misread_are_refused(lexicons):
+    for make in Lexicon.from_ranked, Lexicon.from_counts, lexicons[1].with_counts:
+        with pytest.raises(InputError, match="not an open file"):
+            make(io.StringIO("a 1\n"))
+    with pytest.raises(InputError, match="words in order"):
+        Lexicon.from_ranked({"a": 1, "b": 2})
+    with pytest.raises(InputError, match="would be rounded"):
+        Lexicon({"a": 2**53 + 1, "b": 0.5})
+
+
+def test_a_table_keeps_words_that_look_like_comments(tmp_path):
+    (tmp_path / "words.csv").write_text("word,count\n# x,4\n% of,3\n")
+    assert Lexicon.from_counts(tmp_path / "words.csv").words == ("# x", "% of")
+
+
+def test_the_only_word_stays_whole():
+    assert Lexicon.from_counts({"北京": 1}).split("北京") == ["北京"]

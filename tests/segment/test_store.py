@@ -73,3 +73,8 @@ def test_a_forged_file_is_refused_or_harmless():
 def test_a_method_pickles_after_use():
     lexicon = Lexicon({"a": 1})
     assert lexicon.split("aa") == pickle.loads(pickle.dumps(lexicon.split))("aa")
+
+
+def test_a_zipped_name_round_trips(tmp_path):
+    Lexicon({"a": 1}).save(tmp_path / "saved.gz")
+    assert Lexicon.load(tmp_path / "saved.gz").words == ("a",)

@@ -15,6 +15,8 @@ Protected = Iterable[Hashable] | None
 
 
 def from_library(edges: Any, protected: Protected, cost: str | None) -> Graph | None:
+    if type(edges).__module__.startswith("networkx") and type(edges).__name__.startswith(("In", "Out")):
+        raise directed("these edges are directed", "to ignore directions, pass graph.to_undirected()")
     for module, kind, convert in (
         ("networkx", "Graph", _from_networkx),
         ("igraph", "GraphBase", _from_igraph),

@@ -116,7 +116,7 @@ def _scores(table: Any, name: str) -> Scores:
             check_size(*shape)
         table = table.__array__().tolist()
     try:
-        rows = [tuple(row) for row in table]
+        rows = [tuple(None if isinstance(row, dict | set) else row) for row in table]  # type: ignore[arg-type]
     except TypeError:
         raise InputError(f"{name} should be a list of rows of scores, not {quote(table)}") from None
     check_size(len(rows), len(rows[0]) if rows else 0)

@@ -19,13 +19,16 @@ upsolve segment --counts dict.txt news.txt          with one of jieba's dictiona
 upsolve segment --model spiece.model --ids a.txt    SentencePiece's ids
 upsolve segment --counts dict.txt --save zh.lex     build once; later, use --lexicon zh.lex"""
 
-DICTIONARIES = (
-    Option("--costs", "segment real text, with `word cost` lines or CSV", role="input", metavar="FILE"),
-    Option("--counts", "... with `word count` lines or CSV", role="input", metavar="FILE"),
-    Option("--ranked", "... with a list of words, commonest first", role="input", metavar="FILE"),
-    Option("--language", "... with wordfreq's list for a language, such as en or zh", metavar="CODE"),
-    Option("--model", "... with a SentencePiece unigram model", role="input", metavar="FILE"),
-    Option("--lexicon", "... with a lexicon that --save wrote", role="input", metavar="FILE"),
+DICTIONARIES = tuple(
+    Option(flag, help, role="input" if metavar == "FILE" else None, action="append", metavar=metavar)
+    for flag, metavar, help in (
+        ("--costs", "FILE", "segment real text, with `word cost` lines or CSV"),
+        ("--counts", "FILE", "... with `word count` lines or CSV"),
+        ("--ranked", "FILE", "... with a list of words, commonest first"),
+        ("--language", "CODE", "... with wordfreq's list for a language, such as en or zh"),
+        ("--model", "FILE", "... with a SentencePiece unigram model"),
+        ("--lexicon", "FILE", "... with a lexicon that --save wrote"),
+    )
 )
 _FOR_REAL_TEXT = (
     Option(
@@ -43,9 +46,11 @@ OPTIONS = (
 
 
 def run(settings: SimpleNamespace) -> Report | Iterable[str]:
-    chosen = [option for option in DICTIONARIES if getattr(settings, option.name) is not None]
+    chosen = [option for option in DICTIONARIES for _ in getattr(settings, option.name) or ()]
     if len(chosen) > 1:
-        raise InputError(f"choose one dictionary, not both {chosen[0].flag} and {chosen[1].flag}")
+        raise InputError(
+            f"choose one dictionary, not both {chosen[0].flag} and {chosen[1].flag}; --user adds to it"
+        )
     if chosen or settings.best is not None:
         from upsolve.segment import lines
 

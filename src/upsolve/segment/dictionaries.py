@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from upsolve.errors import InputError, quote
@@ -35,6 +36,7 @@ def is_path(source: object) -> bool:
 
 def pairs(entries: Any, bare_words: bool = False) -> Columns:
     """The words and numbers of a mapping or of pairs. With `bare_words`, a word alone has None."""
+    _refuse_open_file(entries)
     if hasattr(entries, "items"):
         entries = entries.items()
     if isinstance(entries, str | bytes) or not hasattr(entries, "__iter__"):
@@ -49,6 +51,11 @@ def pairs(entries: Any, bare_words: bool = False) -> Columns:
         words.append(word)
         numbers.append(number)
     return words, numbers
+
+
+def _refuse_open_file(source: object) -> None:
+    if hasattr(source, "readline"):
+        raise InputError("pass the dictionary's path, not an open file")
 
 
 def _not_text(entry: Any) -> Any:
@@ -72,18 +79,22 @@ def numbered_words(source: Any, name: str, encoding: str | None, optional: bool 
 
 def ranked_words(source: Any, encoding: str | None) -> list[str]:
     if not is_path(source):
-        if isinstance(source, set | frozenset | bytes) or not hasattr(source, "__iter__"):
+        _refuse_open_file(source)
+        if isinstance(source, set | frozenset | bytes | Mapping) or not hasattr(source, "__iter__"):
             raise InputError(f"a ranked list is words in order, commonest first, not {quote(source)}")
         return list(source)
     with Source.open(source, encoding) as file:
         words = [line for _, line in _lines(file.text())]
         if not words:
             raise InputError("has no words: each line should be one, the commonest first")
-        if all(len(parts := word.split()) > 1 and _number(parts[-1]) is not None for word in words):
-            raise InputError(
-                "every line ends with a number: read it as counts or costs, not as a ranked list"
-            )
+        if all(map(_has_number_field, words[len(words) > 2 :])):  # the first may be a header
+            raise InputError("every line has a number in it: a ranked list is the words alone, unlike counts")
         return words
+
+
+def _has_number_field(line: str) -> bool:
+    fields = re.split(r"[\s,;]+", line)
+    return len(fields) > 1 and any(_number(field) is not None for field in fields)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -154,9 +165,11 @@ def _fault(number: Any, name: str) -> str | None:
     try:
         if number != number:
             return "is NaN"
-        if name == "count" and not 0 <= number < 1e300:
+        if name == "count" and not 0 <= number < math.inf:
             return f"is {quote(number)}, but must be finite and not negative"
-        if number != float("inf") and not abs(number) < (2**61 if isinstance(number, int) else 1e300):
+        if number != math.inf and not (
+            abs(number) < 2**61 if isinstance(number, int) else math.fabs(number) < 1e300
+        ):
             return f"is {quote(number)}, which is too large"
     except (TypeError, ValueError):
         return f"is {quote(number)}, not a number"
@@ -173,7 +186,13 @@ def _from_text(file: Source, text: str, name: str, optional: bool) -> Columns:
         if named or (chosen and (table.header or chosen == [0, 1])):
             return _from_table(table, name, optional)
     try:
-        return _from_lines(text, name, optional)
+        words, numbers = _from_lines(text, name, optional)
+        if "\t" in text and (split := next((word for word in words if "\t" in word), None)):
+            line = 1 + text.count("\n", 0, text.find(split))
+            raise InputError(
+                f"{quote(split)} is several columns: add a header with `word` and `{name}`", line=line
+            )
+        return words, numbers
     except InputError:
         table = _as_table(file, text, name)  # a title or a decimal comma may have been in the way
         decimal_comma = table.width == 2 and any("," in row[-1] for row in table.sample)
@@ -185,7 +204,7 @@ def _from_text(file: Source, text: str, name: str, optional: bool) -> Columns:
 def _as_table(file: Source, text: str, name: str) -> Table:
     from upsolve.tables import Table
 
-    return Table(file, text.encode(), lambda row, below, on_top: _is_header(row, name))
+    return Table(file, text.encode(), lambda row, below, on_top: _is_header(row, name), comments=False)
 
 
 def _find_columns(table: Table, name: str) -> list[int] | None:

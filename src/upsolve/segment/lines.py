@@ -50,7 +50,7 @@ def contest_best(entries: list[tuple[str, int]], text: str, settings: SimpleName
 
 
 def _lexicon(kind: str, settings: SimpleNamespace) -> Lexicon:
-    given, unknown = getattr(settings, kind), settings.unknown_cost
+    given, unknown = getattr(settings, kind)[0], settings.unknown_cost
     if kind in ("model", "lexicon"):
         if unknown is not None:
             raise InputError(f"--unknown-cost cannot change what --{kind} gives")

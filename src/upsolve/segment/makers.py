@@ -31,7 +31,7 @@ def from_counts(source: Any, unknown_cost: float | None, encoding: str | None) -
     whole = log(total)
     costs = [whole - log(count) if count else INFINITY for count in counts]
     if unknown_cost is None:  # that of a word seen once, or of the rarest where counts are fractions
-        unknown_cost = whole - log(min(1, min(filter(None, counts))))
+        unknown_cost = whole - log(min(1, min(filter(None, counts)))) or log(2)  # never free
     return _build(words, costs, unknown_cost, characters.exact(), joins="ascii", ties="shortest", total=total)
 
 

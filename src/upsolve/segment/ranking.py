@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from upsolve.errors import InputError, quote
+from upsolve.memory import require
 from upsolve.segment.kernels.splitter import Splitter
 
 MOST_RESULTS = 100_000
@@ -31,6 +32,9 @@ def cheapest(splitter: Splitter, text: str, count: int) -> list[tuple[Any, ...]]
     lattice = work.lattice
     if lattice.cost(lattice.size) is None:
         return []
+
+    job = f"{count:,} segmentations of {lattice.size:,} letters"
+    require(40 * min(count, 2 ** min(lattice.size, 20)) * lattice.size, job)
 
     @cache
     def ways_to(end: int) -> list[tuple[float, Step]]:

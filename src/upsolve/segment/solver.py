@@ -119,11 +119,9 @@ class Lexicon(Frozen):
 
     def save(self, path: Path) -> None:
         """Write a file that loads without rebuilding."""
-        from upsolve.files import replacing
         from upsolve.segment import store
 
-        with replacing(path) as file:
-            file.writelines(store.parts(self._engine))
+        store.save(self._engine, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         from upsolve.segment import store
@@ -239,7 +237,7 @@ class Lexicon(Frozen):
         )
 
     def __len__(self) -> int:
-        """The number of ids."""
+        """The number of ids, those of removed words included."""
         return len(self._engine.words.costs)
 
     def __repr__(self) -> str:

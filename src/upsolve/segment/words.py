@@ -88,4 +88,8 @@ def _packed(words: Sequence[str], costs: Any, floating: bool) -> memoryview:
         kinds = {type(cost) for cost in costs if cost != INFINITY}
         if not floating and float not in kinds:
             costs = [_ABSENT["q"] if cost == INFINITY else cost for cost in costs]
+    if int in kinds and (floating or float in kinds):
+        for word, cost in zip(words, costs, strict=True):
+            if float(cost) != cost:
+                raise InputError(f"the cost of {quote(word)} would be rounded, since other costs are floats")
     return filled("d" if floating or float in kinds else "q", costs)
