@@ -38,7 +38,7 @@ class Timing:
     def __str__(self) -> str:
         if self.seconds < 1e-3:
             return f"{self.seconds * 1e6:.3g} µs"
-        return f"{self.seconds * 1e3:.0f} ms" if 0.01 <= self.seconds < 1 else f"{self.seconds:.3g} s"
+        return f"{self.seconds * 1e3:.3g} ms" if self.seconds < 0.999 else f"{self.seconds:.3g} s"
 
     @property
     def megabytes(self) -> str:
