@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from upsolve.errors import InputError
+from upsolve.source import is_zipped
 
 Path = str | os.PathLike[str]
 
@@ -35,7 +36,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def save(path: Path, data: bytes) -> None:
     """Write a whole file, zipped if its name ends in .gz."""
-    if os.fspath(path).lower().endswith(".gz"):
+    if is_zipped(os.fspath(path)):
         import gzip
 
         data = gzip.compress(data, compresslevel=4, mtime=0)

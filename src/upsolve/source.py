@@ -20,6 +20,16 @@ CHUNK = 1 << 18  # with what is parsed from it, fits a core's own cache
 MOST_UNZIPPED = 1 << 28
 
 
+def path_name(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{quote(path)} is not the path of a file")
+    return os.fspath(path)
+
+
+def is_zipped(name: str) -> bool:
+    return name.lower().endswith(".gz")
+
+
 def suffix_of(name: str) -> str:
     return os.path.splitext(name.lower().removesuffix(".gz"))[1]
 
@@ -30,7 +40,7 @@ class Source:
     def __init__(self, stream: Any, name: str | None = None, encoding: str | None = None) -> None:
         self.stream, self.name = stream, name
         self.had_bom = False  # known once UTF-8 has been read by `chunks` or `whole`
-        self.zipped = bool(name and name.lower().endswith(".gz"))
+        self.zipped = is_zipped(name or "")
         try:
             self.encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
             "".encode(self.encoding)
@@ -44,12 +54,11 @@ class Source:
             if sys.stdin is None:
                 raise InputError("no file was named, and standard input is closed")
             return cls(open(sys.stdin.fileno(), "rb", closefd=False), "standard input", encoding)
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"{quote(path)} is not the path of a file")
+        name = path_name(path)
         try:
-            return cls(open(path, "rb"), os.fspath(path), encoding)
+            return cls(open(name, "rb"), name, encoding)
         except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", os.fspath(path)) from None
+            raise InputError(f"cannot be read: {error.strerror}", name) from None
 
     @classmethod
     def of(cls, text: str | bytes, name: str | None = None) -> Self:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import json
-import os
 import struct
 import zlib
 from contextlib import suppress
 
-from upsolve.errors import InputError, quote
+from upsolve.errors import InputError
 from upsolve.memory import ITEM_SIZES, zeros
 from upsolve.parallel import pipeline, thread_count
 from upsolve.segment.engine import STRICT, Engine, by_rules
 from upsolve.segment.kernels.builder import rises_strictly
 from upsolve.segment.words import Words
-from upsolve.source import MOST_UNZIPPED, Source
+from upsolve.source import MOST_UNZIPPED, Source, is_zipped, path_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,12 +47,10 @@ def parts(engine: Engine) -> list[Any]:
 def save(engine: Engine, path: Any) -> None:
     from upsolve import files
 
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"{quote(path)} is not the path of a file")
-    data = b"".join(parts(engine))
-    if len(data) > MOST_UNZIPPED and os.fspath(path).lower().endswith(".gz"):
-        raise InputError("this lexicon is too large to load from a zipped file", os.fspath(path))
-    files.save(path, data)
+    name, data = path_name(path), b"".join(parts(engine))
+    if len(data) > MOST_UNZIPPED and is_zipped(name):
+        raise InputError("this lexicon is too large to load from a zipped file", name)
+    files.save(name, data)
 
 
 def load(source: Any) -> Engine:
