@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 
 CHECKED = os.environ.get("UPSOLVE_CHECKED") == "1"
 # Holds Cython's own support code once, instead of in each kernel. Its last name is also a global one.
-RUNTIME = "upsolve.kernels.upsolve_cython"
+RUNTIME = "upsolve.runtime.upsolve_cython"
 
 
 def compiler_flags() -> list[str]:
@@ -27,7 +27,7 @@ def kernels() -> list[Extension]:
     sources = {
         ".".join(path.relative_to("src").with_suffix("").parts): [path.as_posix()]
         for path in sorted(Path("src").glob("**/kernels/*.py"))
-        if path.stem not in ("__init__", "primitives")
+        if path.stem != "__init__"
     }
     sources[RUNTIME] = ["build/upsolve_cython.c"]
     return [Extension(name, files, extra_compile_args=compiler_flags()) for name, files in sources.items()]

@@ -12,7 +12,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from upsolve import cycles, fold, game, segment
-from upsolve.source import Source
+from upsolve.formats.source import Source
 
 # For each problem: the shapes and sizes, from small through the contest's limit to large.
 INPUTS = {
@@ -33,7 +33,7 @@ def rival(problem: str) -> Path:
 def through_the_api(problem: str, path: Path) -> Callable[[bool], object]:
     """Solves the input as a Python user would hold it, with or without the witness."""
     with Source.open(path) as source:
-        case = import_module(f"upsolve.{problem}.judge").read(source)
+        case = import_module(f"upsolve.{problem}.contest.format").read(source)
 
     def answer(result: object, name: str, witness: str | bool) -> object:
         if witness:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from harness import UPSOLVE, Contender, cached, generated, process, race, row, table
 
-from upsolve.integers import pairs_as_text
+from upsolve.formats.integers import pairs_as_text
 
 
 def piped_edges(count: int) -> Contender:

@@ -6,7 +6,7 @@ import importlib
 import platform
 
 import upsolve
-from upsolve.parallel import thread_count
+from upsolve.runtime.threads import thread_count
 
 SUITES = ("contests", "limits", "real_text", "ways_in", "least_cost", "stress_rate")
 

@@ -7,7 +7,7 @@ import tempfile
 
 from harness import HERE, UPSOLVE, cached, generated, process, race, ratio, row, table
 
-from upsolve.parallel import thread_count
+from upsolve.runtime.threads import thread_count
 
 GENERATOR = """
 import itertools, random

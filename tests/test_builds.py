@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import upsolve
-from upsolve.kernels import numbers
-from upsolve.memory import filled
+from upsolve.formats.kernels import numbers
+from upsolve.runtime.memory import filled
 
 ROOT = Path(__file__).parent.parent
 BUILD = os.environ.get("UPSOLVE_TEST_BUILD", "fast")

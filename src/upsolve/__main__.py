@@ -1,3 +1,5 @@
-from upsolve.cli import main
+import sys
 
-main()
+from upsolve.cli import run
+
+sys.exit(run(sys.argv[1:]))  # an ordinary exit, unlike the launcher's, so that a profiler can report

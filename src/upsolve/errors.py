@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -16,6 +18,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.file, f"line {self.line}" if self.line else "", self.cause)))
+
+
+class OutOfMemory(InputError):
+    """The input is sound, but this machine has too little memory for it."""
 
 
 class MissingExtra(ImportError):
@@ -49,3 +55,9 @@ def quote(value: object, most: int = 40) -> str:
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+def refuse_masked(array: Any, name: str) -> None:
+    """NumPy drops a mask when it converts an array, which would turn hidden values into real ones."""
+    if isinstance(array, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())) and array.mask.any():
+        raise InputError(f"{name} is a masked array with masked entries; fill them first, or leave them out")

@@ -1,38 +1,57 @@
-"""The one mechanism by which results are immutable, print readably, pickle and show their work."""
+"""Immutable records with checked fields, and the results that are built on them."""
 
 from __future__ import annotations
 
-from upsolve.errors import MissingExtra
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from dataclasses import replace
     from functools import cached_property as lazy
-    from os import PathLike
-    from typing import Any, ClassVar
-
-    from upsolve.show import Story
+    from typing import Any, ClassVar, dataclass_transform
 else:
+    # Small twins of the three names above, whose modules take longer to import than a sample to solve.
+
+    def dataclass_transform(**options):
+        return lambda kind: kind
+
+    def replace(record, **changes):
+        """A copy of `record` with some fields changed."""
+        fields = {name: value for name, value in vars(record).items() if name in record._fields}
+        return type(record)(**fields | changes)
 
     class lazy:
         """`functools.cached_property` without its lock, which on Python 3.11 all instances share."""
 
-        def __init__(self, compute: Callable[[Any], Any]) -> None:
+        def __init__(self, compute):
             self.compute, self.__doc__ = compute, compute.__doc__
 
-        def __get__(self, owner: Any, kind: type) -> Any:
+        def __get__(self, owner, kind):
             if owner is None:
                 return self
             return owner.__dict__.setdefault(self.compute.__name__, self.compute(owner))
 
 
-__all__ = ["Frozen", "Result", "lazy", "story_of"]
+__all__ = ["Record", "Result", "lazy", "replace"]
 
 
-class Frozen:
-    """A record whose fields are set once. Fields may be flat memoryviews."""
+class _Fields:
+    _fields: ClassVar[frozenset[str]] = frozenset()
+    _required: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        own = {name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind)}
+        cls._fields |= own
+        cls._required = frozenset(name for name in cls._fields if not hasattr(cls, name))
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Record(_Fields):
+    """A frozen, keyword-only dataclass, to mypy and at run time. Fields may be flat memoryviews."""
 
     def __init__(self, **fields: object) -> None:
+        if not (self._fields.issuperset(fields) and fields.keys() >= self._required):
+            faults = [f"has no field {name!r}" for name in sorted(fields.keys() - self._fields)]
+            faults += [f"needs the field {name!r}" for name in sorted(self._required - fields.keys())]
+            raise TypeError(f"{type(self).__name__} {', and '.join(faults)}")
         self.__dict__.update(fields)
 
     def __setattr__(self, name: str, value: object = None) -> None:
@@ -51,8 +70,8 @@ class Frozen:
         self.__dict__.update({name: memoryview(data).cast(kind) for name, (kind, data) in views.items()})
 
 
-class Result(Frozen):
-    """What a solver returns. It prints its `_printed` fields, and compares by those and `_compared`."""
+class Result(Record):
+    """What the API returns. It prints its `_printed` fields, and compares by those and `_compared`."""
 
     _printed: ClassVar[tuple[str, ...]]
     _compared: ClassVar[tuple[str, ...]] = ()
@@ -68,45 +87,6 @@ class Result(Frozen):
 
     def __hash__(self) -> int:
         return hash(tuple(getattr(self, name) for name in self._printed))
-
-    def explain(self) -> str:
-        """The solution step by step, as plain text."""
-        from upsolve import show
-
-        return show.as_text(self._story())
-
-    def svg(self) -> str:
-        """A picture of the solution."""
-        from upsolve import show
-
-        return show.as_svg(self._story())
-
-    def html(self) -> str:
-        """A self-contained page that steps through the picture, beside the explanation."""
-        from upsolve import show
-
-        return show.as_page(self._story())
-
-    def save_picture(self, path: str | PathLike[str]) -> None:
-        """Write `svg()` or `html()`, as the name's ending says."""
-        from upsolve import show
-
-        show.save(self._story(), path)
-
-    def _repr_svg_(self) -> str | None:
-        """For Jupyter, which shows the plain `repr` instead of None."""
-        try:
-            return self.svg()
-        except MissingExtra:
-            return None
-
-    def _story(self) -> Story:
-        return story_of(type(self).__module__.split(".")[1], self)
-
-
-def story_of(problem: str, subject: object) -> Story:
-    """The steps that a problem's picture.py finds in a result, or in a report's subject."""
-    return __import__(f"upsolve.{problem}.picture", fromlist=["*"]).describe(subject)  # type: ignore[no-any-return]
 
 
 def _abridged(value: object, most: int = 12) -> str:

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from upsolve import InputError, cli, contest
-from upsolve.contest import checking, generating
+from upsolve.catalogue import PROBLEMS, find
+from upsolve.contest import checking
 from upsolve.cycles import reference as cycles_reference
+from upsolve.formats.source import Source
 from upsolve.game import reference as game_reference
-from upsolve.problem import PROBLEMS, Problem
-from upsolve.source import Source
 
 CASES = {
     "fold": "2 4\n0110\n1001\n",
@@ -23,8 +23,8 @@ CASES = {
 
 
 def solved(name, text):
-    rules = Problem(name).rules
-    return generating.output(rules.solve(rules.read(Source.of(text))), witness=True)
+    rules = find(name)
+    return rules.solve(rules.read(Source.of(text))).output(witness=True)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_game_is_accepted_only_if_every_move_is_perfect():
 @given(st.integers(0, 10**6), st.data())
 def test_any_smallest_safe_cut_is_accepted_and_no_other(seed, data):
     text = contest.generate("cycles", "multigraph", 4, seed)
-    _, k, edges = Problem("cycles").rules.read(Source.of(text))
+    _, k, edges = find("cycles").read(Source.of(text))
     edges, protected = data.draw(st.permutations(edges.tolist())), range(1, k + 1)
     count = cycles_reference.solve(edges, protected)
     output = " ".join(map(str, [count, *np.ravel(edges[:count])]))
@@ -187,7 +187,7 @@ def test_a_fault_of_ours_does_not_blame_the_contestant(files, monkeypatch):
 
 
 def test_a_flood_is_malformed(monkeypatch):
-    monkeypatch.setattr(checking, "MOST_OUTPUT", 1 << 20)
+    monkeypatch.setattr(checking, "MAX_OUTPUT", 1 << 20)
     assert "longer than 1 MB" in contest.check("game", CASES["game"], "2" + " " * 2**21).reason
 
 

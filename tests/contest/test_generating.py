@@ -5,41 +5,39 @@ import numpy as np
 import pytest
 
 from upsolve import InputError, cli, contest
-from upsolve.dice import Dice
-from upsolve.problem import PROBLEMS, Problem
-from upsolve.source import Source
+from upsolve.catalogue import PROBLEMS, find
+from upsolve.formats.source import Source
+from upsolve.problem.randomness import SplitMix
 
-JUDGES = [(name, judge.name) for name in PROBLEMS for judge in Problem(name).rules.JUDGES]
+JUDGES = [(name, judge.name) for name in PROBLEMS for judge in find(name).judges]
 
 
 def case_of(name, *recipe, **options):
-    return Problem(name).rules.read(Source.of(contest.generate(name, *recipe, **options)))
+    return find(name).read(Source.of(contest.generate(name, *recipe, **options)))
 
 
 def test_dice_are_splitmix64_one_at_a_time_or_many():
-    assert Dice(0).roll(0, 2**64 - 1) == 0xE220A8397B1DCDAF  # the published first output
-    dice = Dice(7)
-    assert Dice(7).rolls(-5, 10**9, 20_000).tolist() == [dice.roll(-5, 10**9) for _ in range(20_000)]
+    assert SplitMix(0).randint(0, 2**64 - 1) == 0xE220A8397B1DCDAF  # the published first output
+    rng = SplitMix(7)
+    assert SplitMix(7).integers(-5, 10**9, 20_000).tolist() == [rng.randint(-5, 10**9) for _ in range(20_000)]
 
 
 @pytest.mark.parametrize("below", [0, 1, 5, 16_384, 16_385, 70_001])
 def test_distinct_can_give_every_number(below):
-    assert np.array_equal(np.sort(Dice(3).distinct(below, below)), np.arange(below))
+    assert np.array_equal(np.sort(SplitMix(3).distinct(below, below)), np.arange(below))
 
 
 @pytest.mark.parametrize(("name", "judge"), JUDGES)
 def test_shapes_keep_the_rules_up_to_the_limit(name, judge):
-    problem = Problem(name)
+    problem = find(name)
     limits = problem.judge(judge)
-    for shape, details in problem.cases.SHAPES.items():
+    for shape, details in problem.shapes.items():
         for seed, size in enumerate([*range(1, 11), *range(1, 11), min(limits.size, 37), limits.size]):
             case = case_of(name, shape, size, seed, judge=judge)
             if size <= 10:
-                assert problem.cases.write(case).decode() == contest.generate(
-                    name, shape, size, seed, judge=judge
-                )
+                assert problem.write(case).decode() == contest.generate(name, shape, size, seed, judge=judge)
             if not details.beyond:
-                problem.rules.validate(case, limits)
+                problem.validate(case, limits)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +59,7 @@ def test_a_seed_gives_the_same_bytes_for_ever(name, digest):
 
 def test_shapes_are_what_they_say():
     def answer(name, *recipe):
-        return Problem(name).rules.solve(case_of(name, *recipe)).answer
+        return find(name).solve(case_of(name, *recipe)).answer
 
     for seed in range(10):
         assert 1 < answer("fold", "unfolded", 50, seed) < answer("fold", "blank", 50, seed)

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from upsolve import contest
-from upsolve.problem import PROBLEMS, Problem
-from upsolve.source import Source
+from upsolve.catalogue import PROBLEMS, find
+from upsolve.formats.source import Source
 
 pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
 
@@ -132,7 +132,7 @@ def test_stress_catches_and_shrinks(name, tmp_path):
     assert failure.verdict.kind == ("wrong answer" if kind == LOGIC else kind)
     contest.validate(problem, failure.input)
     if is_small:
-        assert IS_SMALL[problem](Problem(problem).rules.read(Source.of(failure.input))), failure.input
+        assert IS_SMALL[problem](find(problem).read(Source.of(failure.input))), failure.input
         assert contest.check(problem, failure.input, failure.output) == failure.verdict
 
 
@@ -148,4 +148,4 @@ def test_a_suite_catches(name, tmp_path, suites):
 def test_right_solutions_pass_every_shape_at_the_limit(problem):
     outcome = contest.stress(problem, SOLUTIONS / RIGHT[problem], cases=200, time_limit=20)
     assert outcome, str(outcome)
-    assert f"sizes up to {Problem(problem).judge().size:,}\nSlowest" in str(outcome)
+    assert f"sizes up to {find(problem).judge().size:,}\nSlowest" in str(outcome)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from upsolve.cycles.kernels.interning import number_strings
-from upsolve.memory import filled, zeros
+from upsolve.runtime.memory import filled, zeros
 
 pytestmark = pytest.mark.small
 

@@ -44,7 +44,7 @@ def test_every_vertex_and_cut_is_drawn_and_no_two_vertices_overlap(edges):
 
 
 def test_cycles_that_take_too_long_to_find_are_left_out(monkeypatch):
-    monkeypatch.setattr(evidence, "MOST_LOOKS", 50)
+    monkeypatch.setattr(evidence, "MAX_LOOKS", 50)
     cut = cycles.solve([(at, (at + 1) % 500) for at in range(500)])
     assert "leave out 1 cut of 1" in cut.explain() and "excerpt" in cut.svg()
 

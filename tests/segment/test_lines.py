@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from upsolve import source
+from upsolve.formats import source
 from upsolve.segment import Lexicon
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from upsolve import InputError
 from upsolve.errors import Rejected
-from upsolve.segment import Lexicon, reference, streaming
+from upsolve.segment import Lexicon, reference
+from upsolve.segment.lexicon import streaming
 from upsolve.segment.verify import verify
 
 

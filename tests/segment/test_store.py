@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from upsolve import InputError
-from upsolve.segment import Lexicon, store
+from upsolve.segment import Lexicon
+from upsolve.segment.lexicon import store
 
 TEXT = "Top100songs abab 北京大学"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from upsolve import InputError
-from upsolve.segment.dictionaries import numbered_words
+from upsolve.segment.readers.dictionaries import numbered_words
 
 CLEAN = 'word,cost\nnew york,1.5\n"a,b",2\n007,3\n'
 

@@ -1,4 +1,4 @@
-"""The `upsolve` command: arguments and printing only."""
+"""The `upsolve` command: every option, message, exit status and progress bar."""
 
 from __future__ import annotations
 
@@ -6,25 +6,18 @@ import gc
 import os
 import sys
 
+from upsolve.cli.commands import PROBLEMS, TOOLS
+from upsolve.cli.report import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, tell
 from upsolve.errors import InputError, MissingExtra
-from upsolve.problem import PROBLEMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import NoReturn
-
-# Each is a module here with `main(arguments) -> status`.
-TOOLS = {
-    "check": "judge a program's output, or validate an input",
-    "generate": "print a test case, or write a suite",
-    "stress": "find the smallest input on which a program fails",
-    "play": "play the staircase game against perfect play",
-}
-
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 
 def main() -> NoReturn:
+    """The installed launcher."""
     gc.set_threshold(50_000)  # the default would search the heap several times while importing
     status = run(sys.argv[1:])
     if sys.argv[1:2] and sys.argv[1] in PROBLEMS:
@@ -34,9 +27,12 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     """Run a command line and return its exit status."""
+    if sys.stdout is None:
+        tell("standard output is closed")
+        return BAD_INPUT
     try:
         try:
-            return _dispatch(arguments)
+            return _command(arguments[0] if arguments else "", arguments)(arguments[1:])
         finally:
             sys.stdout.flush()
     except SystemExit as stop:
@@ -53,17 +49,27 @@ def run(arguments: list[str]) -> int:
     return BAD_INPUT
 
 
-def tell(message: str) -> None:
-    print(f"upsolve: {message}", file=sys.stderr, flush=True)
+def _command(name: str, arguments: list[str]) -> Callable[[list[str]], int]:
+    """Import only the command that runs."""
+    match name:
+        case "fold":
+            from upsolve.cli.fold import main
+        case "game":
+            from upsolve.cli.game import main
+        case "cycles":
+            from upsolve.cli.cycles import main
+        case "segment":
+            from upsolve.cli.segment import main
+        case "check":
+            from upsolve.cli.check import main
+        case "generate":
+            from upsolve.cli.generate import main
+        case "stress":
+            from upsolve.cli.stress import main
+        case "play":
+            from upsolve.cli.play import main
+        case _:
+            from upsolve.cli import usage
 
-
-def _dispatch(arguments: list[str]) -> int:
-    if arguments and arguments[0] in PROBLEMS:
-        from upsolve.cli import solve
-
-        return solve.main(arguments[0], arguments[1:])
-    if arguments and arguments[0] in TOOLS:
-        return int(__import__(f"upsolve.cli.{arguments[0]}", fromlist=["*"]).main(arguments[1:]))
-    from upsolve.cli import usage
-
-    usage.main(arguments, PROBLEMS | TOOLS)
+            usage.main(arguments, PROBLEMS | TOOLS)
+    return main

@@ -4,12 +4,14 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from upsolve.cli import tell, usage
+from upsolve.catalogue import find
+from upsolve.cli import usage
+from upsolve.cli.report import tell
 from upsolve.contest import checking
 from upsolve.errors import InputError
-from upsolve.files import replacing
-from upsolve.problem import Problem
-from upsolve.source import Source
+from upsolve.formats.files import replacing
+from upsolve.formats.source import Source
+from upsolve.problem import verdict as verdicts
 
 EXAMPLES = """\
 upsolve check cycles graph.in mine.out             0 accepted, 1 wrong, 2 malformed, 3 not the output's fault
@@ -58,20 +60,20 @@ def _run(arguments: list[str]) -> int:
     verdict = _check(given, *files)
     sys.stdout.buffer.write(f"{verdict}\n".encode())
     sys.stdout.buffer.flush()
-    return 0 if verdict else MALFORMED if verdict.kind == checking.MALFORMED else WRONG
+    return 0 if verdict else MALFORMED if verdict.kind == verdicts.MALFORMED else WRONG
 
 
-def _check(given: Namespace, input: str, output: str, answer: str | None = None) -> checking.Verdict:
+def _check(given: Namespace, input: str, output: str, answer: str | None = None) -> verdicts.Verdict:
     if [input, output, answer].count("-") > 1:
         raise InputError("only one of the files can be standard input")
-    Problem(given.problem).judge(given.judge)
+    find(given.problem).judge(given.judge)
     with Source.open(input, given.encoding) as source, Source.open(output) as printed:
         jury = None if answer is None else Source.open(answer)
         return checking.check(given.problem, source, printed, jury, require_witness=given.require_witness)
 
 
 def _validate(given: Namespace, input: str) -> int:
-    judge = Problem(given.problem).judge(given.judge)
+    judge = find(given.problem).judge(given.judge)
     source = Source.open(input, given.encoding)
     try:
         checking.validate(given.problem, source, judge=judge.name)

@@ -2,11 +2,12 @@
 
 import sys
 
-from upsolve.cli import tell, usage
+from upsolve.catalogue import find
+from upsolve.cli import usage
+from upsolve.cli.progress import ProgressBar
+from upsolve.cli.report import tell
 from upsolve.contest import generating
 from upsolve.errors import counted
-from upsolve.problem import Problem
-from upsolve.progress import ProgressBar
 
 EXAMPLES = """\
 upsolve generate fold --list                                 the shapes, and what each catches
@@ -26,11 +27,11 @@ def main(arguments: list[str]) -> int:
     add("--answers", choices=("ans", "out"), help="the ending of a suite's answer files (default: ans)")
     given = parser.parse_args(arguments)
     if given.list:
-        problem = Problem(given.problem)
+        problem = find(given.problem)
         for name, catches in generating.shapes(given.problem).items():
             print(f"{name:15}{catches}")
-        limits = ", ".join(f"{judge.size:,} for {judge.name}" for judge in problem.rules.JUDGES)
-        print(f"\n--size counts {problem.cases.SIZE}: at most {limits}.")
+        limits = ", ".join(f"{judge.size:,} for {judge.name}" for judge in problem.judges)
+        print(f"\n--size counts {problem.size_counts}: at most {limits}.")
         return 0
     seed = generating.fresh_seed() if given.seed is None else given.seed
     if given.suite is None:

@@ -8,16 +8,17 @@ from argparse import Namespace
 from math import comb
 
 from upsolve import game
-from upsolve.cli import TOOLS, usage
+from upsolve.cli import usage
+from upsolve.cli.commands import TOOLS
+from upsolve.cli.progress import ProgressBar
 from upsolve.errors import InputError, quote
-from upsolve.game import judge
+from upsolve.formats.source import Source
+from upsolve.game.contest import format as contest
 from upsolve.game.match import Match
 from upsolve.game.picture import board, place, window
 from upsolve.game.plan import check_positions, check_size
-from upsolve.progress import ProgressBar
 from upsolve.show.story import Cell, listed
 from upsolve.show.terminal import Writer
-from upsolve.source import Source
 
 EXAMPLES = """\
 upsolve play                         a random 4 x 4 board; you move first
@@ -38,7 +39,7 @@ def main(arguments: list[str]) -> int:
     settings = parser.parse_args(arguments)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    _Session(Match(_game(settings)), int(settings.second)).run()
+    _Session(Match(_game(settings), lambda: ProgressBar("Valuing the moves")), int(settings.second)).run()
     return 0
 
 
@@ -51,7 +52,7 @@ def _game(settings: Namespace) -> game.Game:
         if settings.size is not None or settings.seed is not None:
             raise InputError("--size and --seed are for a random board, not for a file")
         with Source.open(settings.file, settings.encoding) as source:
-            return game.solve(*judge.read(source), threads=settings.threads, progress=progress)
+            return game.solve(*contest.read(source), threads=settings.threads, progress=progress)
 
 
 def _random_board(settings: Namespace) -> list[list[list[int]]]:

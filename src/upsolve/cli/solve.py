@@ -1,22 +1,41 @@
-"""`upsolve fold|game|cycles|segment`."""
+"""What `upsolve fold`, `game`, `cycles` and `segment` share: their common options, and printing."""
 
 from __future__ import annotations
 
 import sys
 from types import SimpleNamespace
 
-from upsolve.cli import tell
+from upsolve.cli.commands import PROBLEMS
+from upsolve.cli.report import Report, tell
 from upsolve.errors import InputError
-from upsolve.parallel import thread_count
-from upsolve.problem import PROBLEMS, Option, Problem, Report
-from upsolve.result import story_of
+from upsolve.result import Record
+from upsolve.runtime.threads import thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
 
-    from upsolve.problem import Text
-    from upsolve.show import Story
+    from upsolve.problem.solution import Solution, Text
+
+
+class Option:
+    """An option, in the terms of argparse's `add_argument`. `role` marks a file "input" or "output"."""
+
+    def __init__(self, flag: str, help: str, role: str | None = None, **details: Any) -> None:
+        self.flag, self.role, self.details = flag, role, {"help": help, **details}
+        self.name: str = details.get("dest", flag.lstrip("-").replace("-", "_"))
+        self.default = details.get("default", False if details.get("action") == "store_true" else None)
+
+
+class Command(Record):
+    """`upsolve PROBLEM`. `run` gets every option, and gives one solution or else output to stream."""
+
+    name: str
+    examples: str
+    options: tuple[Option, ...]
+    run: Callable[[SimpleNamespace], Report | Iterable[Text]]
+
 
 COMMON = (
     Option("file", "the input (default: standard input)", role="input", nargs="?", metavar="FILE"),
@@ -29,47 +48,48 @@ COMMON = (
 )
 
 
-def main(name: str, arguments: list[str]) -> int:
-    problem = Problem(name)
-    settings = _settings(problem, arguments)
-    report = problem.command.run(settings)
+def execute(command: Command, arguments: list[str]) -> int:
+    settings = _settings(command, arguments)
+    report = command.run(settings)
     if not isinstance(report, Report):
         if settings.drawn:
             raise InputError("--explain and --picture show one solution, and these options do not give one")
         _write(report)
         return 0
     if settings.drawn:
-        _show(story_of(name, report.subject), report, settings)
+        _show(report.solution, settings)
     else:
-        _answer(report, settings)
+        _answer(report.solution, settings)
     if report.notice:
         tell(report.notice)
     return report.status
 
 
-def _answer(report: Report, settings: SimpleNamespace) -> None:
+def _answer(solution: Solution, settings: SimpleNamespace) -> None:
     if settings.json:
-        _write(_as_json({"answer": report.answer, **report.fields()}))
+        _write(_as_json({"answer": solution.answer, **solution.fields()}))
     else:
-        witness = report.witness() if settings.witness else ()
-        _write([f"{report.answer}\n"])
+        witness = solution.witness() if settings.witness else ()
+        _write([f"{solution.answer}\n"])
         _write(witness)
 
 
-def _show(story: Story, report: Report, settings: SimpleNamespace) -> None:
+def _show(solution: Solution, settings: SimpleNamespace) -> None:
     from upsolve import show
 
+    assert solution.story, "a command keeps what the story needs when `settings.drawn` is set"
+    story = solution.story()
     try:  # a closed pipe must not cost the picture, nor a failed picture the answer
         if settings.picture is not None:
             show.save(story, settings.picture)
     finally:
-        _answer(report, settings)
+        _answer(solution, settings)
     if settings.explain:
         _write(["\n", show.as_text(story, terminal=True)])
 
 
-def _settings(problem: Problem, arguments: list[str]) -> SimpleNamespace:
-    options = COMMON + problem.command.OPTIONS
+def _settings(command: Command, arguments: list[str]) -> SimpleNamespace:
+    options = COMMON + command.options
     settings = SimpleNamespace(**{option.name: option.default for option in options})
     switches = {option.flag: option.name for option in options if option.default is False}
     others = [argument for argument in arguments if argument not in switches]
@@ -80,12 +100,12 @@ def _settings(problem: Problem, arguments: list[str]) -> SimpleNamespace:
     else:
         from upsolve.cli import usage
 
-        parser = usage.parser(problem.name, PROBLEMS[problem.name], problem.command.EXAMPLES)
+        parser = usage.parser(command.name, PROBLEMS[command.name], command.examples)
         for option in options:
             parser.add_argument(option.flag, **option.details)
         parser.parse_intermixed_args(arguments, settings)
     settings.threads = thread_count(settings.threads)
-    settings.drawn = settings.explain or settings.picture is not None  # the report needs its subject
+    settings.drawn = settings.explain or settings.picture is not None
     if settings.explain and settings.json:
         raise InputError("--explain is for a person and --json for a program; choose one")
     if settings.picture is not None:
@@ -93,7 +113,7 @@ def _settings(problem: Problem, arguments: list[str]) -> SimpleNamespace:
 
         check_name(settings.picture)
     if outputs := _files(settings, options, "output"):
-        from upsolve.files import check_outputs
+        from upsolve.formats.files import check_outputs
 
         check_outputs([*outputs], [0, *_files(settings, options, "input")])
     return settings

@@ -3,9 +3,9 @@
 import sys
 
 from upsolve.cli import usage
-from upsolve.contest.stressing import CASES, SECONDS, SHRINK_SECONDS, stress
-from upsolve.progress import ProgressBar
-from upsolve.source import Source
+from upsolve.cli.progress import ProgressBar
+from upsolve.contest.stressing.search import CASES, SECONDS, SHRINK_SECONDS, stress
+from upsolve.formats.source import Source
 
 EXAMPLES = """\
 upsolve stress cycles -- mine.cpp                    compile it, and look for a failure

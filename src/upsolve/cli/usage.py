@@ -4,8 +4,7 @@ import argparse
 from typing import NoReturn
 
 from upsolve import __version__
-from upsolve.cli import TOOLS
-from upsolve.problem import PROBLEMS
+from upsolve.cli.commands import PROBLEMS, TOOLS
 
 EXAMPLES = """\
 upsolve fold sheet.in                 the answer alone, as a judge wants it

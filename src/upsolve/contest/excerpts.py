@@ -1,14 +1,9 @@
 """Shows a little of a text that may be huge, binary, or full of terminal codes."""
 
 from upsolve.errors import counted
+from upsolve.show.escaping import visible
 
 LINES, WIDTH = 30, 110
-
-
-def printable(text: str) -> str:
-    return "".join(
-        letter if letter.isprintable() or letter in "\n\t" else ascii(letter)[1:-1] for letter in text
-    )
 
 
 def is_short(text: bytes) -> bool:
@@ -23,7 +18,7 @@ def excerpt(text: bytes, width: int = WIDTH, tail: bool = False) -> str:
     else:
         lines = text.rsplit(b"\n", 8)[-8:] if tail else text.split(b"\n", 8)[:8]
     shown = [
-        printable(line[:width].decode(errors="replace").rstrip("\r")) + "..." * (len(line) > width)
+        visible(line[:width].decode(errors="replace").rstrip("\r"), "\t") + "..." * (len(line) > width)
         for line in lines
     ]
     if not short and tail:

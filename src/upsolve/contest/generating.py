@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from upsolve.dice import Dice
+from upsolve.catalogue import find
 from upsolve.errors import InputError, quote
-from upsolve.files import replacing
-from upsolve.memory import require
-from upsolve.problem import Judge, Problem, Report
-from upsolve.source import Source
+from upsolve.formats.files import replacing
+from upsolve.formats.source import Source
+from upsolve.problem.interface import BaseProblem, Judge
+from upsolve.problem.randomness import SplitMix
+from upsolve.runtime.memory import require
 
-MOST_SIZE = 2 * 10**9
-MOST_SEED = 2**64 - 1
+MAX_SIZE = 2 * 10**9
+MAX_SEED = 2**64 - 1
 
 
 class Recipe(NamedTuple):
@@ -26,39 +27,41 @@ class Recipe(NamedTuple):
 class Generator:
     """The shapes of one problem that a judge allows, up to `size` or else the judge's limit."""
 
-    def __init__(self, problem: Problem, judge: Judge, size: int | None = None, beyond: bool = False) -> None:
+    def __init__(
+        self, problem: BaseProblem[Any], judge: Judge, size: int | None = None, beyond: bool = False
+    ) -> None:
         self.problem, self.judge = problem, judge
-        self.shapes = [name for name, shape in problem.cases.SHAPES.items() if beyond or not shape.beyond]
-        self.largest = judge.size if size is None else whole("size", size, 1, MOST_SIZE)
+        self.shapes = [name for name, shape in problem.shapes.items() if beyond or not shape.beyond]
+        self.largest = judge.size if size is None else whole("size", size, 1, MAX_SIZE)
         if self.largest > judge.size and not beyond:
             raise InputError(f"size {size:,} is past {judge.name}'s limit of {judge.size:,}; add --beyond")
-        self.tiny = min(problem.cases.TINY, self.largest)
+        self.tiny = min(problem.tiny, self.largest)
 
     def make(self, recipe: Recipe) -> bytes:
-        shape = self.problem.cases.SHAPES[recipe.shape]
+        shape = self.problem.shapes[recipe.shape]
         require(shape.memory(recipe.size), f"{recipe.shape} at size {recipe.size:,}")
-        return shape.make(Dice(recipe.seed), recipe.size, self.judge)
+        return shape.make(SplitMix(recipe.seed), recipe.size, self.judge)
 
     def command(self, recipe: Recipe) -> str:
         judge = "" if self.judge is self.problem.judge() else f" --judge {self.judge.name}"
         shape, size, seed = recipe
         return f"upsolve generate {self.problem.name}{judge} --shape {shape} --size {size} --seed {seed}"
 
-    def every_shape(self, size: int, dice: Dice) -> list[Recipe]:
-        return [Recipe(shape, size, dice.roll(0, 999_999)) for shape in self.shapes]
+    def every_shape(self, size: int, rng: SplitMix) -> list[Recipe]:
+        return [Recipe(shape, size, rng.randint(0, 999_999)) for shape in self.shapes]
 
-    def tiny_cases(self, dice: Dice) -> Iterator[Recipe]:
+    def tiny_cases(self, rng: SplitMix) -> Iterator[Recipe]:
         """Every shape at every tiny size, for ever."""
         while True:
             for size in range(1, self.tiny + 1):
-                yield from self.every_shape(size, dice)
+                yield from self.every_shape(size, rng)
 
-    def ladder(self, dice: Dice) -> list[Recipe]:
+    def ladder(self, rng: SplitMix) -> list[Recipe]:
         """Every shape at a few sizes, the last of them the largest."""
         sizes = {self.largest // divisor for divisor in (10_000, 300, 10, 1)}
         sizes.add(min(3 * self.tiny, self.largest * 2 // 3))
         rungs = sorted(size for size in sizes if size > self.tiny or size == self.largest)
-        return [recipe for size in rungs for recipe in self.every_shape(size, dice)]
+        return [recipe for size in rungs for recipe in self.every_shape(size, rng)]
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
@@ -71,16 +74,16 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def shapes(problem: str) -> dict[str, str]:
+def shapes(problem: str | BaseProblem[Any]) -> dict[str, str]:
     """Each shape's name, and the mistake that it catches."""
     return {
         name: shape.catches + " (beyond the contest's rules)" * shape.beyond
-        for name, shape in Problem(problem).cases.SHAPES.items()
+        for name, shape in find(problem).shapes.items()
     }
 
 
 def generate(
-    problem: str,
+    problem: str | BaseProblem[Any],
     shape: str | None = None,
     size: int | None = None,
     seed: int | None = None,
@@ -102,24 +105,18 @@ def generate(
 
 
 def generate_bytes(
-    problem: str, shape: str | None, size: int | None, seed: int | None, judge: str | None
+    problem: str | BaseProblem[Any], shape: str | None, size: int | None, seed: int | None, judge: str | None
 ) -> bytes:
-    found = Problem(problem)
-    generator = Generator(found, found.judge(judge), found.cases.TINY if size is None else size, beyond=True)
+    found = find(problem)
+    generator = Generator(found, found.judge(judge), found.tiny if size is None else size, beyond=True)
     if shape is not None and shape not in generator.shapes:
         names = ", ".join(generator.shapes)
-        raise InputError(f"{problem} has no shape called {quote(shape)}; choose from {names}")
+        raise InputError(f"{found.name} has no shape called {quote(shape)}; choose from {names}")
     return generator.make(Recipe(shape or generator.shapes[0], generator.largest, _seed(seed)))
 
 
 def _seed(seed: int | None) -> int:
-    return fresh_seed() if seed is None else whole("seed", seed, 0, MOST_SEED)
-
-
-def output(solution: Report, witness: bool) -> bytes:
-    """What a right program could print."""
-    parts = [f"{solution.answer}\n", *(solution.witness() if witness else ())]
-    return b"".join(part.encode() if isinstance(part, str) else part for part in parts)
+    return fresh_seed() if seed is None else whole("seed", seed, 0, MAX_SEED)
 
 
 def save(folder: Path, files: dict[str, bytes]) -> None:
@@ -133,7 +130,7 @@ def save(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def suite(
-    problem: str,
+    problem: str | BaseProblem[Any],
     folder: str | os.PathLike[str],
     *,
     size: int | None = None,
@@ -148,15 +145,15 @@ def suite(
 
     `commands.txt` records the command that makes each input. `answers="out"` writes NAME.out instead.
     """
-    found, folder = Problem(problem), Path(folder)
-    generator, dice = Generator(found, found.judge(judge), size, beyond), Dice(_seed(seed))
+    found, folder = find(problem), Path(folder)
+    generator, rng = Generator(found, found.judge(judge), size, beyond), SplitMix(_seed(seed))
     if answers not in ("ans", "out"):
         raise InputError(f"answers must be 'ans' or 'out', not {quote(answers)}")
     if folder.is_dir() and any(folder.iterdir()):
         raise InputError("is not empty; a suite needs a folder of its own", os.fspath(folder))
     sizes = sorted([*range(1, generator.tiny + 1)] * (1 + 10 // generator.tiny))
-    recipes = [recipe for size in sizes for recipe in generator.every_shape(size, dice)]
-    recipes += generator.ladder(dice)
+    recipes = [recipe for size in sizes for recipe in generator.every_shape(size, rng)]
+    recipes += generator.ladder(rng)
     commands: dict[str, str] = {}
     seen = set()
     for done, recipe in enumerate(recipes, 1):
@@ -164,7 +161,7 @@ def suite(
         if (digest := hash(data)) not in seen:
             seen.add(digest)
             name = f"{len(seen):03}-{recipe.shape}-{recipe.size}"
-            answer = output(found.rules.solve(found.rules.read(Source.of(data))), require_witness)
+            answer = found.solve(found.read(Source.of(data))).output(require_witness)
             save(folder, {f"{name}.in": data, f"{name}.{answers}": answer})
             commands[f"{name}.in"] = generator.command(recipe)
         if progress:

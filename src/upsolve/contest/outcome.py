@@ -1,9 +1,10 @@
 """What `stress` returns, and its report."""
 
-from upsolve.contest.checking import Verdict
-from upsolve.contest.excerpts import excerpt, printable
+from upsolve.contest.excerpts import excerpt
 from upsolve.errors import counted
+from upsolve.problem.verdict import Verdict
 from upsolve.result import Result
+from upsolve.show.escaping import visible
 
 
 class Failure(Result):
@@ -13,7 +14,7 @@ class Failure(Result):
     input: str
     size: str
     """How large the input is, in words."""
-    expected: int
+    expected: object
     solution: str
     """Our answer and witness."""
     output: bytes
@@ -40,7 +41,7 @@ class Failure(Result):
             *[f"Saved, with its answer, as {self.saved}"] * bool(self.saved),
             *[f"To reproduce:\n    {self.command}"] * bool(self.command),
         ]
-        return printable("\n".join(lines))
+        return visible("\n".join(lines), "\n\t")
 
 
 class Outcome(Result):
@@ -66,4 +67,4 @@ class Outcome(Result):
 
     def __str__(self) -> str:
         passed = f"No failure in {counted(self.cases, 'case')} and {self.seconds:.1f} s.\n{self.coverage}"
-        return printable(f"{self.setup}\n\n{self.failure or passed}")
+        return visible(f"{self.setup}\n\n{self.failure or passed}", "\n\t")

@@ -8,19 +8,19 @@ from __future__ import annotations
 
 from upsolve.cycles.kernels import forest
 from upsolve.errors import InputError
-from upsolve.memory import amount, claim, require, zeros
+from upsolve.runtime.memory import amount, claim, require, zeros
 
-MOST_VERTICES = MOST_EDGES = 2 * 10**9
+MAX_VERTICES = MAX_EDGES = 2 * 10**9
 BATCH = 1 << 17  # edges; a kernel call is short, so Ctrl-C is prompt
 _SHELF = 1 << 21  # edges that wait in one allocation
 _NOTHING = zeros("i", 0)
 
 
 def check_size(vertices: int, edges: int) -> None:
-    if vertices > MOST_VERTICES or edges > MOST_EDGES:
+    if vertices > MAX_VERTICES or edges > MAX_EDGES:
         raise InputError(
             f"{vertices:,} vertices and {edges:,} edges would need up to {amount(4 * vertices + 8 * edges)} "
-            f"of memory; the limit is {MOST_EDGES:,} of each"
+            f"of memory; the limit is {MAX_EDGES:,} of each"
         )
     require(4 * vertices, f"{vertices:,} vertices")
 

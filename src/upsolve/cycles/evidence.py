@@ -7,9 +7,9 @@ import numpy
 
 from upsolve.cycles.kernels import forest
 from upsolve.cycles.solver import Cut
-from upsolve.memory import require, zeros
+from upsolve.runtime.memory import require, zeros
 
-MOST_LOOKS = 3_000_000  # at edges, in all the searches together
+MAX_LOOKS = 3_000_000  # at edges, in all the searches together
 
 
 class Cycle(NamedTuple):
@@ -40,7 +40,7 @@ class Remainder:
         vertices = self.ends.ravel()[at].astype(numpy.int64)
         self._sorted = (numpy.sort(vertices << 32 | at) & 0xFFFFFFFF).data
         self._first = numpy.append(0, numpy.bincount(vertices, minlength=graph.order).cumsum()).data
-        self.looks = MOST_LOOKS
+        self.looks = MAX_LOOKS
 
     def neighbours(self, vertex: int) -> Iterator[int]:
         return (self.graph.ends[at ^ 1] for at in self._sorted[self._first[vertex] : self._first[vertex + 1]])

@@ -14,8 +14,8 @@ from upsolve.show.layout import placed
 from upsolve.show.shapes import Point, Shape, badge, label, line, path, text_width
 from upsolve.show.story import Step, Story, short
 
-MOST_CUTS = 40
-MOST_VERTICES, MOST_EDGES = 150, 400  # of a network that is drawn whole
+MAX_CUTS = 40
+MAX_VERTICES, MAX_EDGES = 150, 400  # of a network that is drawn whole
 EXCERPT = 48  # vertices
 ARM = 7  # vertices shown at each end of a long cycle
 
@@ -24,7 +24,7 @@ def describe(cut: Cut) -> Story:
     graph, rest = cut.graph, Remainder(cut)
     costs = cut.costs
     cycles: dict[int, Cycle] = {}
-    for position in cut._positions[:MOST_CUTS]:
+    for position in cut._positions[:MAX_CUTS]:
         if cycle := rest.cycle(position):
             cycles[position] = cycle
     census, drawing = rest.census(), _Drawing(cut, rest, cycles)
@@ -126,9 +126,9 @@ class _Drawing:
         self.graph, self.rest = cut.graph, rest
         self.costs = cut.costs
         self.gaps: dict[tuple[int, int], int] = {}  # the ends of a path that is left out, and its edges
-        self.vertices = numpy.unique(rest.ends[: MOST_EDGES + 1]).tolist()
-        self.whole = self.graph.size <= MOST_EDGES and len(self.vertices) <= MOST_VERTICES
-        self.edges = list(range(min(self.graph.size, MOST_EDGES)))
+        self.vertices = numpy.unique(rest.ends[: MAX_EDGES + 1]).tolist()
+        self.whole = self.graph.size <= MAX_EDGES and len(self.vertices) <= MAX_VERTICES
+        self.edges = list(range(min(self.graph.size, MAX_EDGES)))
         if not self.whole:
             self._excerpt(cycles)
 

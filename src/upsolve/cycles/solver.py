@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from upsolve.cycles.cutter import BATCH, Cutter
-from upsolve.cycles.graph import Graph, as_graph
-from upsolve.memory import CollectorPaused, zeros
-from upsolve.result import Result, lazy
+from upsolve.cycles.graph import Graph
+from upsolve.cycles.readers.objects import as_graph
+from upsolve.problem.drawable import Drawable
+from upsolve.result import lazy
+from upsolve.runtime.memory import CollectorPaused, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Cut(Result):
+class Cut(Drawable):
     """Edges whose removal takes every protected vertex off every cycle, and disconnects nothing.
 
     No cut costs less than `lower_bound`, and `optimal` says that this one is proven cheapest. `costs` has
@@ -28,8 +30,13 @@ class Cut(Result):
     costs: tuple[Any, ...] | None = None
     graph: Graph
     _positions: memoryview
-    _printed = ("count", "removed")
     _compared = ("_positions",)
+
+    @lazy
+    def _printed(self) -> tuple[str, ...]:  # type: ignore[override]
+        if self.costs is None:
+            return "count", "removed"
+        return "count", "cost", "lower_bound", "optimal", "removed"
 
     @lazy
     def positions(self) -> tuple[int, ...]:
@@ -83,7 +90,7 @@ def solve(
     from upsolve.cycles.least_cost.solve import cheapest_cut
 
     fields = cheapest_cut(graph, graph.costs if named else costs, time_limit, progress)
-    cut = Cut(graph=graph, _printed=("count", "cost", "lower_bound", "optimal", "removed"), **fields)
+    cut = Cut(graph=graph, **fields)
     if cut.interrupted:
         raise Interrupted(cut)
     return cut

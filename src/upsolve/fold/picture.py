@@ -13,9 +13,9 @@ from upsolve.show.shapes import Point, Shape, box, label, line, path
 from upsolve.show.story import Cell, Rows, Step, Story, listed, short
 from upsolve.show.theme import as_hex, ink_on, swatch
 
-MOST_FOLDS = 40
-MOST_DRAWN = 120  # lines; a longer sheet is sampled
-MOST_PRINTED, CORNER = 50, (6, 24)  # lines; of a longer sheet, so many rows and columns
+MAX_FOLDS = 40
+MAX_DRAWN = 120  # lines; a longer sheet is sampled
+MAX_PRINTED, CORNER = 50, (6, 24)  # lines; of a longer sheet, so many rows and columns
 
 _EDGES = (("row", "top", "bottom"), ("column", "left", "right"))
 
@@ -41,7 +41,7 @@ def describe(sheet: Sheet) -> Story:
         Step("Creases between columns", _creases(sheet, 1), partial(drawing.creased, 1)),
         Step("Rows times columns", product, partial(drawing.creased, 0, 1)),
     ]
-    for number, fold in enumerate(sheet.folds[:MOST_FOLDS], 1):
+    for number, fold in enumerate(sheet.folds[:MAX_FOLDS], 1):
         before, part = part, _folded(part, fold)
         across = fold.side in ("left", "right")
         moved = counted(before[2 + across] - part[2 + across], _EDGES[across][0])
@@ -56,7 +56,7 @@ def describe(sheet: Sheet) -> Story:
         )
     grid = inks.printed(smallest) if sheet.folds and part != smallest else ()
     steps.append(Step("A smallest sheet", ending, drawing.result, grid=grid))
-    skipped = len(sheet.folds) - MOST_FOLDS
+    skipped = len(sheet.folds) - MAX_FOLDS
     sampled = f"The drawing samples the sheet and its creases, at {drawing.shown[0]} × {drawing.shown[1]}."
     return Story(
         f"This {height:,} × {width:,} sheet folds into {counted(sheet.count, 'rectangle')}",
@@ -136,7 +136,7 @@ class _Inks:
         return as_hex(*(1 - opacity * (1 - part) for part in (parts * 3)[:3]))
 
     def printed(self, part: Rectangle) -> Rows:
-        height, width = part[2:] if max(part[2:]) <= MOST_PRINTED else CORNER
+        height, width = part[2:] if max(part[2:]) <= MAX_PRINTED else CORNER
         rows = range(part.top, part.top + part.height)[:height]
         columns = range(part.left, part.left + part.width)[:width]
         grid = [[self.cell(row, column) for column in columns] for row in rows]
@@ -152,8 +152,8 @@ class _Drawing:
 
     def __init__(self, sheet: Sheet, inks: _Inks) -> None:
         self.sheet, self.inks = sheet, inks
-        longest = max(*sheet.shape, MOST_DRAWN)
-        self.shown = tuple(min(lines, max(24, lines * MOST_DRAWN // longest)) for lines in sheet.shape)
+        longest = max(*sheet.shape, MAX_DRAWN)
+        self.shown = tuple(min(lines, max(24, lines * MAX_DRAWN // longest)) for lines in sheet.shape)
         self.cell = min(48, 480 // max(self.shown))
         self.extent = tuple(max(32, lines * self.cell) for lines in self.shown)
 

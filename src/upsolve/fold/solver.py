@@ -6,11 +6,13 @@ from collections import namedtuple
 from operator import index
 
 from upsolve.errors import InputError, quote
-from upsolve.fold.grid import Grid, as_grid
+from upsolve.fold.grid import Grid
 from upsolve.fold.kernels import creases
-from upsolve.memory import require, zeros
-from upsolve.parallel import pipeline, thread_count
-from upsolve.result import Frozen, Result, lazy
+from upsolve.fold.readers.objects import as_grid
+from upsolve.problem.drawable import Drawable
+from upsolve.result import Record, lazy
+from upsolve.runtime.memory import require, zeros
+from upsolve.runtime.threads import pipeline, thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,10 +29,10 @@ class Fold(namedtuple("Fold", "side crease")):
     # The first fold of the bottom also remembers the sheet's height, and that of the right its width.
     # Creases alone do not tell `unfold` how much those two folds moved.
     lines: int | None = None
-    __setattr__ = __delattr__ = Frozen.__setattr__
+    __setattr__ = __delattr__ = Record.__setattr__
 
 
-class _Axis(Frozen):
+class _Axis(Record):
     radius: memoryview
     reach: memoryview
     count: int
@@ -67,7 +69,7 @@ class _Axis(Frozen):
         return [Fold(near, crease) for crease in creases.route(self.radius, 0, low, lines)] + from_far
 
 
-class Sheet(Result):
+class Sheet(Drawable):
     """The rectangles that a sheet can be folded into: `rectangle in sheet` tests one; iterating gives all."""
 
     count: int

@@ -5,8 +5,9 @@ from __future__ import annotations
 from operator import index
 
 from upsolve.errors import InputError, quote
-from upsolve.fold.grid import as_grid, check_size, is_image
-from upsolve.memory import require
+from upsolve.fold.grid import check_size
+from upsolve.fold.readers.objects import as_grid, is_image
+from upsolve.runtime.memory import require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,10 +1,14 @@
 """A game in progress, with what each move scored and gave away."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from upsolve.game.solver import Game, Move, gains_of
 from upsolve.game.sweep import Sweep
-from upsolve.progress import ProgressBar
+
+# Opens a display for one sweep, and gives the function that takes its (done, total).
+Watch = Callable[[], AbstractContextManager[Callable[[int, int], object] | None]]
 
 
 class Turn(NamedTuple):
@@ -15,7 +19,8 @@ class Turn(NamedTuple):
 
 
 class Match:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, watch: Watch = nullcontext) -> None:
+        self._watch = watch
         self.game, self.position = game, list(game.position)
         self.turns: list[Turn] = []
         self.scores = [0, 0]
@@ -55,7 +60,7 @@ class Match:
         choices = self._sweep.choices() if self._sweep and self._sweep.go_to(self.position) else None
         if choices is None:
             self._sweep = None  # free its memory first
-            with ProgressBar("Valuing the moves") as progress:
+            with self._watch() as progress:
                 self._sweep = Sweep(self._gains, self.position, self.game._threads, progress, line=True)
             choices = self._sweep.choices() or []
         best = max(gain for _, gain in choices)

@@ -1,22 +1,23 @@
 """The steps of a solution: each move of a perfect game, and what the others would have cost."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cached_property, partial
 
 from upsolve.errors import counted
-from upsolve.game.match import Match, Turn
+from upsolve.game.match import Match, Turn, Watch
 from upsolve.game.solver import Game, Move
 from upsolve.show.shapes import Shape, badge, box, label, text_width
 from upsolve.show.story import Cell, Rows, Step, Story, listed, short
 
-MOST_LINES = 20  # rows, and columns, that are shown
-MOST_REPRINTED = 16  # cells of a board that is printed after every move
+MAX_LINES = 20  # rows, and columns, that are shown
+MAX_REPRINTED = 16  # cells of a board that is printed after every move
 
 PLAYERS, _COLOURS = ("First", "Second"), ("blue", "orange")
 
 
-def describe(game: Game) -> Story:
-    match = Match(game)
+def describe(game: Game, watch: Watch = nullcontext) -> Story:
+    match = Match(game, watch)
     height, width = len(game.a), len(game.a[0])
     rows, columns = window(match)
     drawing = _Drawing(match, rows, columns)
@@ -30,7 +31,7 @@ def describe(game: Game) -> Story:
         number = len(match.turns)
         heading = f"Move {number}: {PLAYERS[turn.player]} takes {place(turn.move)} for {short(turn.points)}"
         text = f"The score is {short(match.scores[0])} to {short(match.scores[1])}. {_others(turn)}"
-        grid = board(match, rows, columns, MARKS) if height * width <= MOST_REPRINTED else ()
+        grid = board(match, rows, columns, MARKS) if height * width <= MAX_REPRINTED else ()
         steps.append(Step(heading, text, partial(drawing.after, number, weighed=True), grid=grid))
     first, second = map(short, match.scores)
     ending = f"First scores {first} and Second {second}, a difference of {short(game.value)}. "
@@ -40,7 +41,7 @@ def describe(game: Game) -> Story:
         rest = counted(height * width - sum(match.position), "move")
         left_out.append(f"The last {rest} and the rest of the board are left out.")
     ending += "Neither could do better: every position was valued, from the full board backwards."
-    grid = board(match, rows, columns, MARKS) if height * width > MOST_REPRINTED else ()
+    grid = board(match, rows, columns, MARKS) if height * width > MAX_REPRINTED else ()
     steps.append(Step("The result", ending, partial(drawing.after, len(match.turns)), grid=grid))
     outcome = f"{PLAYERS[game.value < 0]} wins by {short(abs(game.value))}" if game.value else "it is a draw"
     return Story(
@@ -61,15 +62,15 @@ def _others(turn: Turn) -> str:
         for move, loss in turn.losses.items()
         if move != turn.move
     ]
-    return f"Instead, {listed(others, MOST_LINES)}." if others else "There was no other move."
+    return f"Instead, {listed(others, MAX_LINES)}." if others else "There was no other move."
 
 
 def window(match: Match) -> tuple[range, range]:
     """The rows and columns to show: all of them, or those near the first that are not full."""
     height, width = len(match.game.a), len(match.game.a[0])
-    top = max(0, min(match.position.count(width) - 2, height - MOST_LINES))
-    left = max(0, min(match.position[-1] - 2, width - MOST_LINES))
-    return range(top, height)[:MOST_LINES], range(left, width)[:MOST_LINES]
+    top = max(0, min(match.position.count(width) - 2, height - MAX_LINES))
+    left = max(0, min(match.position[-1] - 2, width - MAX_LINES))
+    return range(top, height)[:MAX_LINES], range(left, width)[:MAX_LINES]
 
 
 MARKS = "F", "S"

@@ -6,15 +6,15 @@ from itertools import accumulate
 
 from upsolve.errors import InputError
 from upsolve.game.kernels.layers import TILE_WIDTH, Board, Layer
-from upsolve.memory import ITEM_SIZES, filled, require, zeros
+from upsolve.runtime.memory import ITEM_SIZES, filled, require, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-MOST_CELLS = 10**7
-MOST_POSITIONS = 10**13
-MOST_TAIL_MOVES = 2**31 - 1
+MAX_CELLS = 10**7
+MAX_POSITIONS = 10**13
+MAX_TAIL_MOVES = 2**31 - 1
 _USUAL_BLOCK = 100  # long enough to vectorise, short enough for a tile to stay in the cache
 
 
@@ -22,9 +22,9 @@ def check_size(height: int, width: int) -> None:
     """Refuse a board that is too large whatever its scores."""
     if min(height, width) < 1:
         raise InputError(f"a board needs at least one row and one column, not {height} x {width}")
-    if height * width > MOST_CELLS:
+    if height * width > MAX_CELLS:
         require(height * width * 16, f"a {height:,} x {width:,} board, for its scores alone,")
-        raise InputError(f"a board can have {MOST_CELLS:,} cells at most, not {height:,} x {width:,}")
+        raise InputError(f"a board can have {MAX_CELLS:,} cells at most, not {height:,} x {width:,}")
 
 
 def check_positions(positions: int, height: int, width: int) -> None:
@@ -33,8 +33,8 @@ def check_positions(positions: int, height: int, width: int) -> None:
     count = f"{positions:,}" if digits < 15 else f"more than 10^{digits}"
     job = f"a {height:,} x {width:,} board has {count} positions"
     require(8 * positions // (height * width + 1), f"{job}, and even an average two layers of them")
-    if positions > MOST_POSITIONS:
-        raise InputError(f"{job}; the limit is {MOST_POSITIONS:,}")
+    if positions > MAX_POSITIONS:
+        raise InputError(f"{job}; the limit is {MAX_POSITIONS:,}")
 
 
 def ranks(floor: Sequence[int], width: int) -> list[list[int]]:
@@ -73,7 +73,7 @@ class Plan:
         )
         job = f"a {height:,} x {width:,} board with {self.positions:,} positions"
         require(self.memory, job)
-        if self.tails * (height - top) > MOST_TAIL_MOVES:
+        if self.tails * (height - top) > MAX_TAIL_MOVES:
             raise InputError(f"{job} is too large to index")
         steps = [row[stones + 1] - row[stones] for row in self.ranks[top:-1] for stones in range(width)]
         self.board.list_tail_moves(

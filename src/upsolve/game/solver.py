@@ -12,8 +12,9 @@ from operator import add, index
 from upsolve.errors import InputError, counted, quote
 from upsolve.game.plan import check_size
 from upsolve.game.sweep import CHEAP, Sweep
-from upsolve.parallel import thread_count
-from upsolve.result import Result, lazy
+from upsolve.problem.drawable import Drawable
+from upsolve.result import lazy
+from upsolve.runtime.threads import thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,13 +25,13 @@ if TYPE_CHECKING:
 
     Scores = tuple[tuple[int, ...], ...]
 
-MOST_TOTAL = 2**61
+MAX_TOTAL = 2**61
 
 Move = namedtuple("Move", "row column")
 Move.__doc__ = "The cell that a move claims."
 
 
-class Game(Result):
+class Game(Drawable):
     """Perfect play from `position`. Values are the first player's points less the second's, from there on."""
 
     value: int
@@ -89,7 +90,7 @@ def solve(
         raise InputError(f"a is {height} x {width}, but b is {len(b)} x {len(b[0])}")
     stones, threads = _position(position, height, width), thread_count(threads)
     gains = gains_of(a, b)
-    if (total := sum(sum(map(abs, row)) for row in gains)) >= MOST_TOTAL:
+    if (total := sum(sum(map(abs, row)) for row in gains)) >= MAX_TOTAL:
         raise InputError(
             f"the scores are too large: |a + b| adds up to {quote(total)}, and the limit is 2^61"
         )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from upsolve.game.plan import Plan
-from upsolve.memory import ITEM_SIZES, available, zeros
-from upsolve.parallel import pipeline
+from upsolve.runtime.memory import ITEM_SIZES, available, zeros
+from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from bisect import bisect_left, bisect_right
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
+from upsolve.segment.lexicon.words import INFINITY
 from upsolve.segment.solver import Lexicon, Segmentation
-from upsolve.segment.words import INFINITY
 
-MOST_LETTERS = 60
+MAX_LETTERS = 60
 
 
 class Piece(NamedTuple):
@@ -47,8 +47,8 @@ class Stretch:
         self.furthest = self.size
         while not best and self.lattice.cost(self.furthest) is None:
             self.furthest -= 1
-        self.first = 0 if best else max(0, min(self.furthest - MOST_LETTERS // 2, self.size - MOST_LETTERS))
-        self.last = min(self.size, self.first + MOST_LETTERS)
+        self.first = 0 if best else max(0, min(self.furthest - MAX_LETTERS // 2, self.size - MAX_LETTERS))
+        self.last = min(self.size, self.first + MAX_LETTERS)
         self.path: list[Piece] = []  # `arrivals` looks here
         self.path = self._chosen(best) if best else self._traced()
 
@@ -96,7 +96,7 @@ class Stretch:
             ends = range(low, bisect_right(positions, stop, key=self.lattice.source_index))
             matches = [
                 self._piece(start, end, word, way[2])
-                for end in ends[:MOST_LETTERS]
+                for end in ends[:MAX_LETTERS]
                 for way in self.lattice.arrivals(end)
                 if way[:2] == (start, word)
             ]

@@ -9,7 +9,7 @@ from upsolve.segment.solver import Lexicon, Segmentation
 from upsolve.show.shapes import Shape, badge, box, label, line, path, text_width
 from upsolve.show.story import Cell, Rows, Step, Story, short
 
-MOST_WORDS = 4  # shown for each prefix
+MAX_WORDS = 4  # shown for each prefix
 
 
 def describe(subject: Segmentation | tuple[Lexicon, str]) -> Story:
@@ -21,7 +21,7 @@ def describe(subject: Segmentation | tuple[Lexicon, str]) -> Story:
     best, text = stretch.best, stretch.text
     ends = range(stretch.first + 1, stretch.last + 1) if stretch.lexicon is not None else range(0)
     ways = {end: stretch.arrivals(end) for end in ends}
-    drawing = _Drawing(stretch, [piece for pieces in ways.values() for piece in pieces[:MOST_WORDS]])
+    drawing = _Drawing(stretch, [piece for pieces in ways.values() for piece in pieces[:MAX_WORDS]])
     method = (
         "A spelling of a prefix is a spelling of a shorter prefix, and then one word. So work from the left: "
         "the empty prefix costs 0, and every other one takes the cheapest of the words that end it."
@@ -32,10 +32,8 @@ def describe(subject: Segmentation | tuple[Lexicon, str]) -> Story:
     if stretch.last - stretch.first < stretch.size:
         shown = f"{stretch.first:,} to {stretch.last:,} of {stretch.size:,}"
         left_out.append(f"Prefixes {shown} are shown, and the rest are left out.")
-    if hidden := sum(len(pieces[MOST_WORDS:]) for pieces in ways.values()):
-        not_drawn.append(
-            f"At most {MOST_WORDS} words are drawn for each prefix, which leaves out {hidden:,}."
-        )
+    if hidden := sum(len(pieces[MAX_WORDS:]) for pieces in ways.values()):
+        not_drawn.append(f"At most {MAX_WORDS} words are drawn for each prefix, which leaves out {hidden:,}.")
     legend = [("blue-line", "chosen word"), ("line", "other word"), ("dashed", "ends here")]
     legend.append(("node", "cheapest cost so far"))
     if best is None:
@@ -73,11 +71,11 @@ def _prefix(stretch: Stretch, end: int, pieces: list[Piece], drawing: "_Drawing"
         return Step(f"{name}: no spelling", why, draw)
     table = [[Cell(words, "soft") for words in ("last word", "before it", "its cost", "total")]]
     usable = [piece for piece in pieces if stretch.cost(piece.start) is not None]
-    for piece in usable[:MOST_WORDS]:
+    for piece in usable[:MAX_WORDS]:
         before, style = stretch.cost(piece.start), "" if table[1:] else "blue"
         amounts = map(_amount, (before, piece.cost, before + piece.cost))
         table.append([Cell(words, style) for words in (_name(piece), *amounts)])
-    more = len(usable) - MOST_WORDS
+    more = len(usable) - MAX_WORDS
     text = f"The table leaves out {counted(more, 'word')}, none cheaper." if more > 0 else ""
     return Step(f"{name}: {_amount(cost)}", text, draw, table)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from upsolve.errors import InputError, counted, quote
-from upsolve.parallel import thread_count
-from upsolve.result import Frozen, Result, lazy
-from upsolve.segment.engine import Engine
-from upsolve.segment.streaming import cost_of
-from upsolve.segment.words import INFINITY, Words
+from upsolve.problem.drawable import Drawable
+from upsolve.result import Record, lazy
+from upsolve.runtime.threads import thread_count
+from upsolve.segment.lexicon.engine import Engine
+from upsolve.segment.lexicon.streaming import cost_of
+from upsolve.segment.lexicon.words import INFINITY, Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     Entries = Mapping[str, float] | Iterable[tuple[str, float]]
 
 
-class Segmentation(Result):
+class Segmentation(Drawable):
     """One way to spell `text`."""
 
     cost: float
@@ -49,7 +50,7 @@ class Segmentation(Result):
         return fields | {"_lexicon": None}, views  # a result travels without its dictionary
 
 
-class Lexicon(Frozen):
+class Lexicon(Record):
     """Words with costs: built once, used on many texts, and safe to share between threads.
 
     `entries` is a mapping or (word, cost) pairs. Costs are ints or floats, negative too; of duplicates the
@@ -64,7 +65,7 @@ class Lexicon(Frozen):
 
     def __init__(self, entries: Entries | Engine) -> None:
         if not isinstance(entries, Engine):
-            from upsolve.segment.dictionaries import pairs
+            from upsolve.segment.readers.dictionaries import pairs
 
             entries = Engine.build(Words.of(*pairs(entries)))
         super().__init__(_engine=entries)
@@ -74,7 +75,7 @@ class Lexicon(Frozen):
         cls, source: Path | Entries, *, unknown_cost: float | None = None, encoding: str | None = None
     ) -> Lexicon:
         """From `word cost` lines, a CSV file or Python data. An unknown costs the highest cost plus 10."""
-        from upsolve.segment import makers
+        from upsolve.segment.lexicon import makers
 
         return cls(makers.from_costs(source, unknown_cost, encoding))
 
@@ -83,7 +84,7 @@ class Lexicon(Frozen):
         cls, source: Path | Entries, *, unknown_cost: float | None = None, encoding: str | None = None
     ) -> Lexicon:
         """From `word count [tag]` lines, a CSV file or Python data. A word costs ln(total / count)."""
-        from upsolve.segment import makers
+        from upsolve.segment.lexicon import makers
 
         return cls(makers.from_counts(source, unknown_cost, encoding))
 
@@ -92,39 +93,39 @@ class Lexicon(Frozen):
         cls, source: Path | Iterable[str], *, unknown_cost: float | None = None, encoding: str | None = None
     ) -> Lexicon:
         """From N words, commonest first, matched in any case. A word costs ln(rank * ln N)."""
-        from upsolve.segment import makers
+        from upsolve.segment.lexicon import makers
 
         return cls(makers.from_ranked(source, unknown_cost, encoding))
 
     @classmethod
     def from_language(cls, code: str, *, unknown_cost: float | None = None) -> Lexicon:
         """From wordfreq's largest list for a language, matched in any case. That data is CC BY-SA 4.0."""
-        from upsolve.segment import makers
+        from upsolve.segment.lexicon import makers
 
         return cls(makers.from_language(code, unknown_cost))
 
     @classmethod
     def from_model(cls, source: Path | bytes) -> Lexicon:
         """From a SentencePiece unigram model, whose ids, pieces and decoding it reproduces."""
-        from upsolve.segment import model
+        from upsolve.segment.readers import model
 
         return cls(model.load(source))
 
     @classmethod
     def load(cls, source: Path | bytes) -> Lexicon:
         """Read what `save` wrote. It runs no code, and raises InputError if the file is damaged."""
-        from upsolve.segment import store
+        from upsolve.segment.lexicon import store
 
         return cls(store.load(source))
 
     def save(self, path: Path) -> None:
         """Write a file that loads without rebuilding."""
-        from upsolve.segment import store
+        from upsolve.segment.lexicon import store
 
         store.save(self._engine, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from upsolve.segment import store
+        from upsolve.segment.lexicon import store
 
         return Lexicon.load, (b"".join(store.parts(self._engine)),)
 
@@ -159,14 +160,14 @@ class Lexicon(Frozen):
 
     def best(self, text: str, k: int) -> list[Segmentation]:
         """The `k` cheapest spellings, or as many as there are; the first is `solve`'s. Time is k texts'."""
-        from upsolve.segment.ranking import cheapest
+        from upsolve.segment.lexicon.ranking import cheapest
 
         found = cheapest(self._splitter, text, k)
         return [self._result(text, *one) for one in found]
 
     def split_batch(self, texts: Iterable[str], *, threads: int | None = None) -> list[list[str]]:
         """`split` for each text, on all cores."""
-        from upsolve.segment import batches
+        from upsolve.segment.lexicon import batches
 
         return batches.as_lists(self._splitter, texts, "pieces", thread_count(threads))
 
@@ -175,7 +176,7 @@ class Lexicon(Frozen):
 
         With `flat`, two NumPy arrays instead of lists: text i has `ids[offsets[i]:offsets[i + 1]]`.
         """
-        from upsolve.segment import batches
+        from upsolve.segment.lexicon import batches
 
         if flat:
             return batches.as_arrays(self._splitter, texts, thread_count(threads))
@@ -183,7 +184,7 @@ class Lexicon(Frozen):
 
     def decode(self, ids: Iterable[int]) -> str:
         """The text that ids stand for. Without a model, an unknown (-1) becomes U+FFFD."""
-        from upsolve.segment.decoding import decode
+        from upsolve.segment.lexicon.decoding import decode
 
         return decode(self._engine, self.words, ids)
 
@@ -192,7 +193,7 @@ class Lexicon(Frozen):
 
         A word alone, or with the cost None, gets a cost just low enough for it to stay whole.
         """
-        from upsolve.segment import editing
+        from upsolve.segment.lexicon import editing
 
         return Lexicon(editing.with_costs(self._engine, entries))
 
@@ -202,7 +203,7 @@ class Lexicon(Frozen):
 
     def with_counts(self, source: Path | Entries, *, encoding: str | None = None) -> Lexicon:
         """A new lexicon with a jieba user dictionary on top: `word [count] [tag]` lines, or Python data."""
-        from upsolve.segment import editing
+        from upsolve.segment.lexicon import editing
 
         return Lexicon(editing.with_counts(self._engine, source, encoding))
 

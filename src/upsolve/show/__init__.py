@@ -3,7 +3,7 @@
 import os
 
 from upsolve.errors import InputError
-from upsolve.files import Path, replacing
+from upsolve.formats.files import Path, replacing
 from upsolve.show.page import as_page
 from upsolve.show.story import Story
 from upsolve.show.svg import as_svg

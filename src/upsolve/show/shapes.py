@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from upsolve.show.escaping import visible
+
 Point = tuple[float, float]
 
 
@@ -14,13 +16,6 @@ class Shape(NamedTuple):
     text: str = ""
     align: str = "middle"
     colour: str = ""  # a fill of its own, as #rrggbb
-
-
-def visible(text: str) -> str:
-    """Spell out the characters that a terminal would obey or XML forbids. Some scripts need the joiners."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
 
 
 def text_width(text: str, size: float) -> float:

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
 
-from upsolve.show.shapes import Shape, box, label, line, path, text_width, visible
+from upsolve.show.escaping import visible
+from upsolve.show.shapes import Shape, box, label, line, path, text_width
 from upsolve.show.story import Story
 from upsolve.show.theme import COLOURS, FONT, STYLES
 

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from upsolve.show.shapes import visible
+from upsolve.show.escaping import visible
 from upsolve.show.story import Cell, Rows, Story
 from upsolve.show.theme import STYLES, ink_on
 

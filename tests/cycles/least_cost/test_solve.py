@@ -190,7 +190,7 @@ def test_regions_improve_a_cut_without_the_search(monkeypatch, digits):
 
 
 def test_a_graph_too_large_to_reduce_gets_a_cut_and_a_bound(monkeypatch):
-    monkeypatch.setattr(planner, "MOST_REDUCED", 1000)
+    monkeypatch.setattr(planner, "MAX_REDUCED", 1000)
     case = random_network(0, 5000, 10_000, 500, "floats")
     cut = cycles.solve(*case[:2], costs=case[2], time_limit=None)
     assert 0 < cut.lower_bound < check(cut, *case) and not cut.optimal

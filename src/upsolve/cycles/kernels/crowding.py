@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import zeros
+from upsolve.runtime.memory import zeros
 
 
 @cy.final

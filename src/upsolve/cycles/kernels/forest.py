@@ -9,9 +9,9 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import prefetch_far
+    from cython.cimports.upsolve.runtime.primitives import prefetch_far
 else:
-    from upsolve.kernels.primitives import prefetch_far
+    from upsolve.runtime.primitives import prefetch_far
 
 AHEAD = cy.declare(cy.const[cy.int], 64)  # edges between a prefetch and the use of what it fetched
 

@@ -12,9 +12,9 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import load_word, prefetch_far
+    from cython.cimports.upsolve.runtime.primitives import load_word, prefetch_far
 else:
-    from upsolve.kernels.primitives import load_word, prefetch_far
+    from upsolve.runtime.primitives import load_word, prefetch_far
 
 BATCH = cy.declare(cy.const[cy.int], 256)
 MIXER = cy.declare(cy.const[cy.ulonglong], 0x5851F42D4C957F2D)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals
+    from cython.cimports.upsolve.runtime.primitives import check_signals
 else:
-    from upsolve.kernels.primitives import check_signals
+    from upsolve.runtime.primitives import check_signals
 
 
 def number_ends(edges: list[object], numbers: dict[object, int], ends: cy.int[::1]) -> int:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import zeros
+from upsolve.runtime.memory import zeros
 
 
 def list_darts(ends: cy.const[cy.int][::1], first: cy.int[::1], darts: cy.int[::1]) -> None:

@@ -12,9 +12,9 @@ import numpy as np
 from upsolve.cycles.least_cost.network import Array
 from upsolve.errors import InputError, counted, quote
 
-MOST_DIGITS = 400  # on each side of the decimal point; any float fits
+MAX_DIGITS = 400  # on each side of the decimal point; any float fits
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
-_TOO_LARGE = 10**MOST_DIGITS
+_TOO_LARGE = 10**MAX_DIGITS
 
 
 class Amounts:
@@ -108,7 +108,7 @@ def _scaled(costs: Array) -> tuple[Array, int]:
             whole = np.rint(costs * 10.0**places)
             if (whole / 10.0**places == costs).all():
                 return whole.astype(np.int64), places
-    too_long = f"has more than {MOST_DIGITS} digits before or after the point"
+    too_long = f"has more than {MAX_DIGITS} digits before or after the point"
     if costs.dtype == object:
         if _kinds(costs) == {int} and costs.max() < 2**63:
             return costs.astype(np.int64), 0
@@ -119,7 +119,7 @@ def _scaled(costs: Array) -> tuple[Array, int]:
         places = max(0, 16 - written[np.where(costs > 0, costs, math.inf).argmin()].adjusted())
     else:
         lengths = np.array([-int(cost.as_tuple().exponent) for cost in written], int)
-        _refuse(costs, lengths > MOST_DIGITS, too_long)
+        _refuse(costs, lengths > MAX_DIGITS, too_long)
         places = int(lengths.max(initial=0))
     units = np.array([int(cost.scaleb(places, _EXACT)) for cost in written], object)
     return units.astype(np.int64) if units.max(initial=0) < 2**63 else units, places

@@ -14,7 +14,7 @@ from upsolve.cycles.least_cost.reduce import Reduction
 from upsolve.cycles.least_cost.search import Search
 
 # Past these sizes, steps would be too long for the time limit and for Ctrl-C.
-MOST_REDUCED = 10**6  # edges of the blocks in doubt
+MAX_REDUCED = 10**6  # edges of the blocks in doubt
 LARGEST_BLOCK = 10**5  # edges, after the reductions
 _TURN = 100  # steps on one block before the next has its turn
 _REGION_STEPS = 100
@@ -70,7 +70,7 @@ class Planner:
     def steps(self) -> Iterator[None]:
         yield
         doubtful, reduction = self._first.doubtful_edges(), Reduction()
-        if not 0 < len(doubtful) <= MOST_REDUCED:
+        if not 0 < len(doubtful) <= MAX_REDUCED:
             return
         yield from reduction.steps(self.network, doubtful)
         settled = self._first.cut.copy()

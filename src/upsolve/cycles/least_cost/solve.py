@@ -16,9 +16,9 @@ from upsolve.cycles.least_cost.amounts import Amounts
 from upsolve.cycles.least_cost.network import Array, Network
 from upsolve.cycles.least_cost.planner import Planner
 from upsolve.errors import InputError, quote
-from upsolve.memory import require
+from upsolve.runtime.memory import require
 
-MOST_EDGES = 10**8
+MAX_EDGES = 10**8
 _MOST_SHOWN = 20
 
 
@@ -26,8 +26,8 @@ def cheapest_cut(
     graph: Graph, costs: Any, time_limit: Any, progress: Callable[[Any, Any], object] | None
 ) -> dict[str, Any]:
     deadline = monotonic() + _seconds(time_limit)
-    if graph.size > MOST_EDGES:
-        raise InputError(f"with costs the limit is {MOST_EDGES:,} edges, not {graph.size:,}")
+    if graph.size > MAX_EDGES:
+        raise InputError(f"with costs the limit is {MAX_EDGES:,} edges, not {graph.size:,}")
     require(200 * graph.size + 40 * graph.order, f"a cheapest cut of {graph.size:,} edges")
     amounts = Amounts(costs, graph.size)
     ends = np.asarray(graph.ends, np.int32).reshape(-1, 2)

@@ -9,9 +9,9 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals, same_bytes
+    from cython.cimports.upsolve.runtime.primitives import check_signals, same_bytes
 else:
-    from upsolve.kernels.primitives import check_signals, same_bytes
+    from upsolve.runtime.primitives import check_signals, same_bytes
 
 # Bits of `reach`: the top (or left) edge can be folded to here; the bottom (or right) edge can.
 NEAR = cy.declare(cy.const[cy.int], 1)

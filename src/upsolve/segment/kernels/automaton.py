@@ -16,9 +16,9 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, prefetch_far
+    from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch, prefetch_far
 else:
-    from upsolve.kernels.primitives import check_signals, prefetch, prefetch_far
+    from upsolve.runtime.primitives import check_signals, prefetch, prefetch_far
 
 LANES = cy.declare(cy.const[cy.int], 16)
 COMMON = cy.declare(cy.const[cy.int], 256)  # labels whose pairs stay in the cache

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import grown, require, zeros
+from upsolve.runtime.memory import grown, require, zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, trailing_zeros
+    from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch, trailing_zeros
     from cython.cimports.upsolve.segment.kernels.automaton import Automaton
 else:
-    from upsolve.kernels.primitives import check_signals, prefetch, trailing_zeros
+    from upsolve.runtime.primitives import check_signals, prefetch, trailing_zeros
     from upsolve.segment.kernels.automaton import Automaton
 
 ALL_BITS = cy.declare(cy.const[cy.ulonglong], 0xFFFFFFFFFFFFFFFF)

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import zeros
+from upsolve.runtime.memory import zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals
+    from cython.cimports.upsolve.runtime.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.automaton import Automaton
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice
     from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
 else:
-    from upsolve.kernels.primitives import check_signals
+    from upsolve.runtime.primitives import check_signals
     from upsolve.segment.kernels.automaton import Automaton
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size

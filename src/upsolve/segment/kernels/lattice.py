@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import require, zeros
+from upsolve.runtime.memory import require, zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals, prefetch, store_codes
+    from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch, store_codes
     from cython.cimports.upsolve.segment.kernels.automaton import Automaton
 else:
-    from upsolve.kernels.primitives import check_signals, prefetch, store_codes
+    from upsolve.runtime.primitives import check_signals, prefetch, store_codes
     from upsolve.segment.kernels.automaton import Automaton
 
 TYPE_CHECKING = False

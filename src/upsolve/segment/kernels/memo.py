@@ -9,10 +9,10 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals
+    from cython.cimports.upsolve.runtime.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.pieces import Pieces
 else:
-    from upsolve.kernels.primitives import check_signals
+    from upsolve.runtime.primitives import check_signals
     from upsolve.segment.kernels.pieces import Pieces
 
 SLOT_BITS = cy.declare(cy.const[cy.int], 15)

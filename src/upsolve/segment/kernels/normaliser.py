@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import grown, zeros
+from upsolve.runtime.memory import grown, zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.kernels.primitives import check_signals
+    from cython.cimports.upsolve.runtime.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
 else:
-    from upsolve.kernels.primitives import check_signals
+    from upsolve.runtime.primitives import check_signals
     from upsolve.segment.kernels.lattice import Lattice, copy_codes
 
 DIGIT = cy.declare(cy.const[cy.int], 1)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.memory import grown, zeros
+from upsolve.runtime.memory import grown, zeros
 
 if cy.compiled:
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cython as cy
 
 from upsolve.errors import InputError, quote
-from upsolve.memory import zeros
+from upsolve.runtime.memory import zeros
 from upsolve.segment.kernels.memo import MEMORY_SIZE
 
 if cy.compiled:

@@ -1,0 +1,14 @@
+"""The commands, and what each is for. Each has a module here with `main(arguments) -> status`."""
+
+PROBLEMS = {
+    "fold": "count the rectangles that a patterned sheet can be folded into",
+    "game": "find the value of the staircase game under perfect play",
+    "cycles": "cut the fewest edges so that no protected vertex lies on a cycle",
+    "segment": "spell a text with dictionary words at the least cost",
+}
+TOOLS = {
+    "check": "judge a program's output, or validate an input",
+    "generate": "print a test case, or write a suite",
+    "stress": "find the smallest input on which a program fails",
+    "play": "play the staircase game against perfect play",
+}

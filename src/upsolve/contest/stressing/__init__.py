@@ -1,0 +1,1 @@
+"""Runs a program on many cases, within limits, and shrinks what fails."""

@@ -1,0 +1,1 @@
+"""The judges' format, rules and test cases."""

@@ -1,0 +1,1 @@
+"""Turns users' files and objects into the solver's input."""

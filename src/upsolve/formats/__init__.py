@@ -1,0 +1,1 @@
+"""Files and streams: reading, writing, integers and tables."""

@@ -1,0 +1,181 @@
+"""An input file or stream, delivered as UTF-8, with errors that name it."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import stat
+import sys
+
+from upsolve.errors import InputError, quote
+from upsolve.runtime.memory import require, zeros
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, Self
+
+CHUNK = 1 << 18  # with what is parsed from it, fits a core's own cache
+MAX_UNZIPPED = 1 << 28
+
+
+def path_name(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{quote(path)} is not the path of a file")
+    return os.fspath(path)
+
+
+def is_zipped(name: str) -> bool:
+    return name.lower().endswith(".gz")
+
+
+def suffix_of(name: str) -> str:
+    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
+
+
+class Source:
+    """Read once, by `chunks`, `decoded`, `whole`, `text` or `binary`. A name ending in .gz is unzipped."""
+
+    def __init__(self, stream: Any, name: str | None = None, encoding: str | None = None) -> None:
+        self.stream, self.name = stream, name
+        self.had_bom = False  # known once UTF-8 has been read by `chunks` or `whole`
+        self.zipped = is_zipped(name or "")
+        try:
+            self.encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
+            "".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise InputError(f"unknown text encoding {encoding!r}") from None
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] | None, encoding: str | None = None) -> Self:
+        """The file at `path`; standard input for None or "-"."""
+        if path is None or path == "-":
+            if sys.stdin is None:
+                raise InputError("no file was named, and standard input is closed")
+            return cls(open(sys.stdin.fileno(), "rb", closefd=False), "standard input", encoding)
+        name = path_name(path)
+        try:
+            return cls(open(name, "rb"), name, encoding)
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", name) from None
+
+    @classmethod
+    def of(cls, text: str | bytes, name: str | None = None) -> Self:
+        return cls(io.BytesIO(text.encode() if isinstance(text, str) else text), name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        """Close the file, and put its name on an InputError that has none."""
+        if isinstance(error, InputError) and error.file is None:
+            error.file = self.name
+        if kind is None or issubclass(kind, Exception):  # type: ignore[arg-type]
+            self.stream.close()  # after Ctrl-C this could wait for another thread's read
+
+    @property
+    def suffix(self) -> str:
+        """The name's ending in lower case, without any .gz."""
+        return suffix_of(self.name or "")
+
+    def starts_with(self, signatures: tuple[bytes, ...]) -> bool:
+        """Whether the file, as it is stored, does. This reads nothing away."""
+        return hasattr(self.stream, "peek") and bool(self.stream.peek(16).startswith(signatures))
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)
+
+    def undecodable(self, error: UnicodeDecodeError, first_line: int = 1) -> InputError:
+        before = error.object[: error.start].decode(self.encoding, "replace")
+        return self.error(
+            f"byte 0x{error.object[error.start]:02x} is not {self.encoding.upper()} text; "
+            "name the encoding with --encoding, which is for every text file given",
+            first_line + before.count("\n"),
+        )
+
+    def raw_chunks(self) -> Iterator[bytes]:
+        """The bytes as they arrive, unzipped but not decoded."""
+        stream, failures = self.stream, (OSError, EOFError)
+        if self.zipped:
+            import gzip
+            import zlib
+
+            stream, failures = gzip.open(stream), (*failures, zlib.error)  # type: ignore[assignment] # noqa: SIM115
+        try:
+            while chunk := stream.read1(CHUNK):
+                yield chunk
+        except failures as error:
+            raise self.error(f"cannot be read: {error}") from None
+
+    def chunks(self) -> Iterator[bytes]:
+        """The input as UTF-8 without a BOM. What claims to be UTF-8 already is not checked."""
+        if self.encoding != "utf-8":
+            yield from (text.encode(errors="surrogatepass") for text in self.decoded())
+            return
+        chunks, start = self.raw_chunks(), b""
+        while codecs.BOM_UTF8.startswith(start) and (more := next(chunks, b"")):
+            start += more
+        self.had_bom = start.startswith(codecs.BOM_UTF8)
+        yield start.removeprefix(codecs.BOM_UTF8)
+        yield from chunks
+
+    def decoded(self) -> Iterator[str]:
+        """The text as it arrives, without a BOM."""
+        from upsolve.formats.kernels.numbers import count_lines
+
+        decoder = codecs.getincrementaldecoder("utf-8-sig" if self.encoding == "utf-8" else self.encoding)()
+        line = 1
+        try:
+            for chunk in self.raw_chunks():
+                yield decoder.decode(chunk)
+                line += count_lines(chunk)
+            yield decoder.decode(b"", True)
+        except UnicodeDecodeError as error:
+            raise self.undecodable(error, line) from None
+        except UnicodeError as error:
+            raise self.error(f"is not {self.encoding.upper()} text: {error}") from None
+
+    def whole(self) -> memoryview:
+        """All of `chunks`; a plain file is mapped rather than copied."""
+        if self.encoding == "utf-8" and not self.zipped and (size := self.size()) and size > CHUNK:
+            import mmap
+
+            mapped = memoryview(mmap.mmap(self.stream.fileno(), 0, access=mmap.ACCESS_READ))[-size:]
+            self.had_bom = mapped[:3] == codecs.BOM_UTF8
+            return mapped[3:] if self.had_bom else mapped
+        return self._gathered(self.chunks())
+
+    def binary(self) -> memoryview:
+        """A copy of all of `raw_chunks`."""
+        if self.zipped or not (size := self.size()):
+            return self._gathered(self.raw_chunks())
+        require(size, "this file")
+        data = zeros("B", size)
+        return data[: self.stream.readinto(data)]
+
+    def _gathered(self, chunks: Iterator[bytes]) -> memoryview:
+        data = bytearray()
+        for chunk in chunks:
+            data += chunk
+            if self.zipped and len(data) > MAX_UNZIPPED:
+                raise self.error("unzips to more than 256 MiB, the limit; unzip it first")
+        return memoryview(data)
+
+    def text(self) -> str:
+        return self.decode(self.whole())
+
+    def decode(self, data: bytes | memoryview, first_line: int = 1) -> str:
+        """Text from what `chunks` or `whole` gave."""
+        try:
+            return str(data, "utf-8")
+        except UnicodeDecodeError as error:
+            raise self.undecodable(error, first_line) from None
+
+    def size(self) -> int | None:
+        """The bytes left in a plain file; None for a pipe."""
+        try:
+            status = os.fstat(self.stream.fileno())
+        except OSError:
+            return None
+        return status.st_size - self.stream.tell() if stat.S_ISREG(status.st_mode) else None

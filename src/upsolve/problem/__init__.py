@@ -1,0 +1,1 @@
+"""What a problem offers the tools, and what the problems share in offering it."""

@@ -1,0 +1,1 @@
+"""What every kernel stands on: memory, threads and C primitives."""

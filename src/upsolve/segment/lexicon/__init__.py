@@ -1,0 +1,1 @@
+"""What a Lexicon is made of, and the jobs that it hands off."""
