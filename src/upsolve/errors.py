@@ -59,5 +59,5 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def refuse_masked(array: Any, name: str) -> None:
     """NumPy drops a mask when it converts an array, which would turn hidden values into real ones."""
-    if isinstance(array, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())) and array.mask.any():
+    if (masks := sys.modules.get("numpy.ma")) and masks.is_masked(array):
         raise InputError(f"{name} is a masked array with masked entries; fill them first, or leave them out")
