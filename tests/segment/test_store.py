@@ -47,8 +47,8 @@ def test_a_cut_off_or_changed_file_is_refused():
         for damaged in data[:at], data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :]:
             with pytest.raises(InputError, match="lexicon"):
                 Lexicon.load(damaged)
-    with pytest.raises(InputError, match="format version 2"):
-        Lexicon.load(data[:16] + b"\2" + data[17:])
+    with pytest.raises(InputError, match="format version 99"):
+        Lexicon.load(data[:16] + bytes([99]) + data[17:])
 
 
 @pytest.mark.small

@@ -61,7 +61,7 @@ class Stretch:
     def _piece(self, start: int, end: int, word: int, cost: float) -> Piece:
         if word < 0 or self.lexicon is None:
             return Piece(start, end, self.letters(start, end), cost, unknown=True)
-        if self.lexicon._engine.settings["model"]:  # its pieces are not slices of the text
+        if self.lexicon._engine.settings.model:  # its pieces are not slices of the text
             return Piece(start, end, self.lexicon.words[word], cost)
         return Piece(start, end, self.letters(start, end) or self.lexicon.words[word], cost)
 

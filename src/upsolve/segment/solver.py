@@ -220,12 +220,12 @@ class Lexicon(Record):
     @property
     def unknown_cost(self) -> float | None:
         """What an unknown character costs; None in a strict lexicon."""
-        return self._engine.settings["unknown_cost"]  # type: ignore[no-any-return]
+        return self._engine.settings.unknown_cost
 
     @property
     def notice(self) -> str | None:
         """The credit and licence that the words carry, if they are wordfreq's."""
-        return self._engine.settings["notice"]  # type: ignore[no-any-return]
+        return self._engine.settings.notice
 
     @lazy
     def _keys(self) -> frozenset[str]:

@@ -21,6 +21,10 @@ else:
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import Normaliser, utf8_byte, utf8_size
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from upsolve.segment.lexicon.settings import SpaceRules
+
 LABEL_BITS = cy.declare(cy.const[cy.uint], 0x800000FF)
 
 
@@ -45,13 +49,13 @@ class ModelNormaliser(Normaliser):
     suffix: cy.bint
 
     def __init__(
-        self, units: memoryview, replacements: memoryview, literals: Automaton | None, flags: dict[str, bool]
+        self, units: memoryview, replacements: memoryview, literals: Automaton | None, spaces: SpaceRules
     ) -> None:
         self.units, self.replacements, self.literals = units, replacements, literals
-        self.space = 0x2581 if flags["escape_whitespaces"] else 32
-        self.collapse = flags["remove_extra_whitespaces"]
-        self.suffix = flags["add_dummy_prefix"] and flags["suffix"]
-        self.prefix = flags["add_dummy_prefix"] and not self.suffix
+        self.space = 0x2581 if spaces.escape_whitespaces else 32
+        self.collapse = spaces.remove_extra_whitespaces
+        self.suffix = spaces.add_dummy_prefix and spaces.suffix
+        self.prefix = spaces.add_dummy_prefix and not self.suffix
         self.quiet = zeros("B", 0x10000)
         for code in range(0x10000):
             node = self.after(0, code)

@@ -9,7 +9,7 @@ cdef class Pieces:
     cdef Lattice line
     cdef unsigned long long[::1] memory
     cdef int unknown_id
-    cdef bint is_model, joins_ascii, joins_possessives
+    cdef bint rounds_ties, normalised, joins_unknowns, joins_ascii, joins_possessives
     cdef const int[::1] byte_ids
     cdef unsigned int[::1] raw, spelled
     cdef int[::1] trail, found

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import cython as cy
 
-from upsolve.runtime.memory import grown, zeros
+from upsolve.runtime.memory import filled, grown, zeros
 
 if cy.compiled:
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice
@@ -17,15 +17,20 @@ else:
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from upsolve.segment.lexicon.settings import Settings
+
 
 class Pieces:
-    def __init__(
-        self, lattice: Lattice, joins: str, ties: str, unknown_id: int, byte_ids: memoryview
-    ) -> None:
-        """`joins` says which neighbours become one piece: "model", "ascii", "possessives" or "none"."""
-        self.lattice, self.unknown_id, self.byte_ids = lattice, unknown_id, byte_ids
-        self.is_model, self.joins_ascii = joins == "model", joins == "ascii"
-        self.joins_possessives, lattice.shortest_wins = joins == "possessives", ties == "shortest"
+    def __init__(self, lattice: Lattice, settings: Settings) -> None:
+        model = settings.model
+        self.lattice, self.unknown_id = lattice, model.unknown_id if model else -1
+        self.byte_ids = filled("i", list(model.bytes) if model else [])
+        self.joins_unknowns, self.joins_ascii = settings.joins == "unknowns", settings.joins == "ascii"
+        self.joins_possessives = settings.joins == "possessives"
+        self.rounds_ties, lattice.shortest_wins = settings.ties == "rounded", settings.ties == "shortest"
+        self.normalised = settings.normalised_pieces
         self.arrays = {"found": zeros("i", 0), "spelled": zeros("I", 0)}
         self.raw, self.trail = zeros("I", 0), zeros("i", 0)
         self.found, self.spelled = self.arrays.values()
@@ -49,7 +54,7 @@ class Pieces:
             with cy.gil:
                 self.trail = zeros("i", 2 * self.lattice.room + 1)
         steps = self.lattice.trace(self.trail)
-        if self.is_model and self.lattice.tied:
+        if self.rounds_ties and self.lattice.tied:
             self.lattice.round_off()
             steps = self.lattice.trace(self.trail)
         self.emit(steps)
@@ -65,7 +70,7 @@ class Pieces:
                 if self.joins_possessives:
                     last = self.possessive_end(step)
                 self.add(word if last == step else -1, start, self.trail[2 * last])
-            elif self.is_model:
+            elif self.joins_unknowns:
                 while last and self.trail[2 * last - 1] < 0:
                     last -= 1
                 self.add_unknown(start, self.trail[2 * last])
@@ -115,6 +120,9 @@ class Pieces:
                     word = self.byte_ids[utf8_byte(self.lattice.codes[at], size, byte) & 255]
                     self.add(word, at, at + (byte == size - 1))  # the last byte takes the character's span
             return 0
+        self.add(self.unknown_id, start, end)
+        if not self.normalised:
+            return 0
         first = self.spelled_size + 1
         self.spelled_size = first + end - start
         if self.spelled_size > len(self.spelled):
@@ -123,7 +131,6 @@ class Pieces:
         self.spelled[first - 1] = end - start
         for at in range(end - start):
             self.spelled[first + at] = self.lattice.codes[start + at]
-        self.add(self.unknown_id, start, end)
         return 0
 
     def ids(self, numbers: tuple, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[int]:
@@ -145,7 +152,7 @@ class Pieces:
                 strings[piece - first] = vocabulary[max(0, self.found[3 * piece])]
         for piece in range(first, last):
             word = self.found[3 * piece]
-            if self.is_model:
+            if self.normalised:
                 if word == self.unknown_id and self.spelled_read < self.spelled_size:
                     start = self.spelled_read + 1
                     self.spelled_read = start + self.spelled[start - 1]

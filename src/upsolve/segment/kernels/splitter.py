@@ -30,7 +30,7 @@ KEPT = cy.declare(cy.const[cy.int], 0x100000)  # letters of scratch space worth 
 class Splitter:
     automaton: Automaton
     normaliser: Normaliser
-    style: tuple[str, str, int, memoryview]  # for `Pieces`
+    settings: object
     vocabulary: list  # for `Pieces.strings`
     by_words: cy.bint  # see memo.py
     id_count: cy.Py_ssize_t
@@ -43,17 +43,17 @@ class Splitter:
         self,
         automaton: Automaton,
         normaliser: Normaliser,
-        style: tuple[str, str, int, memoryview],
+        settings: object,
         vocabulary: list,
         by_words: bool,
         id_count: int,
         most_letters: int,
         too_long: object,
     ) -> None:
-        self.automaton, self.normaliser, self.style, self.vocabulary = (
+        self.automaton, self.normaliser, self.settings, self.vocabulary = (
             automaton,
             normaliser,
-            style,
+            settings,
             vocabulary,
         )
         self.id_count, self.numbers = id_count, ()
@@ -72,7 +72,7 @@ class Splitter:
         try:
             work = self.idle.pop()
         except IndexError:
-            work = Pieces(Lattice(self.automaton), *self.style)
+            work = Pieces(Lattice(self.automaton), self.settings)
             if self.by_words:
                 work.line, work.memory = Lattice(self.automaton), zeros("Q", MEMORY_SIZE)
         if letters > len(work.raw):

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 from operator import index
-from typing import Any
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import filled
 from upsolve.segment.lexicon.engine import Engine, blank_lattice
+from upsolve.segment.lexicon.settings import Model
 
 
 def decode(engine: Engine, words: tuple[str, ...], given: Iterable[int]) -> str:
-    model = engine.settings["model"]
+    model = engine.settings.model
     try:
         ids = list(map(index, given))
     except TypeError:
@@ -27,28 +27,28 @@ def decode(engine: Engine, words: tuple[str, ...], given: Iterable[int]) -> str:
         from upsolve.segment.kernels.charsmap import ModelNormaliser
         from upsolve.segment.lexicon.unigram import split_charsmap
 
-        rewriter = ModelNormaliser(*split_charsmap(charsmap), None, model["denormalizer"])
+        rewriter = ModelNormaliser(*split_charsmap(charsmap), None, model.denormalizer)
         codes, _ = rewriter.rewrite(blank_lattice(), text, filled("i", [0, len(text)]))
         return str(codes, "utf-32-le", "surrogatepass")
     return text
 
 
-def _as_sentencepiece(model: dict[str, Any], words: tuple[str, ...], ids: list[int]) -> str:
-    flags, byte_ids = model["normalizer"], set(model["bytes"])
-    trimming = flags["add_dummy_prefix"] or flags["remove_extra_whitespaces"]  # the spaces at the start
+def _as_sentencepiece(model: Model, words: tuple[str, ...], ids: list[int]) -> str:
+    flags, byte_ids = model.normalizer, set(model.bytes)
+    trimming = flags.add_dummy_prefix or flags.remove_extra_whitespaces  # the spaces at the start
     parts = []
     for are_bytes, run in groupby(ids, byte_ids.__contains__):
         if are_bytes:
-            text = bytes(map(model["bytes"].index, run)).decode(errors="surrogateescape")
+            text = bytes(map(model.bytes.index, run)).decode(errors="surrogateescape")
             parts.append(re.sub("[\udc80-\udcff]", "\ufffd", text))
             trimming = False
             continue
         for word in run:
-            if word in model["control"]:
+            if word in model.control:
                 continue
-            if word == model["unknown_id"]:
-                parts.append(model["unknown_text"])
+            if word == model.unknown_id:
+                parts.append(model.unknown_text)
             else:
                 parts.append((words[word].removeprefix("▁") if trimming else words[word]).replace("▁", " "))
-            trimming = trimming and not parts[-1] and flags["remove_extra_whitespaces"]
+            trimming = trimming and not parts[-1] and flags.remove_extra_whitespaces
     return "".join(parts)

@@ -5,6 +5,7 @@ from math import exp, floor, log
 from typing import Any
 
 from upsolve.errors import InputError
+from upsolve.result import replace
 from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.words import INFINITY, Words
 from upsolve.segment.readers.dictionaries import numbered_words, pairs
@@ -22,20 +23,20 @@ def with_costs(engine: Engine, entries: Any) -> Engine:
 def with_counts(engine: Engine, source: Any, encoding: str | None) -> Engine:
     """As jieba does it: the counts add to the total, and a count of 0 removes a word."""
     words, counts = numbered_words(source, "count", encoding, optional=True)
-    if engine.settings["total"] is None:
+    if engine.settings.total is None:
         if any(counts):
             raise InputError("this lexicon's costs are not from counts, so a user dictionary cannot give any")
         return with_costs(
             engine, zip(words, (None if count is None else INFINITY for count in counts), strict=True)
         )
-    total = engine.settings["total"] + sum(map(float, filter(None, counts)))
+    total = engine.settings.total + sum(map(float, filter(None, counts)))
     whole = log(total)
     costs = [None if count is None else whole - log(count) if count else INFINITY for count in counts]
 
     def one_count_more(cost: float) -> float:
         return whole - log(floor(exp(whole - cost) + 1e-6) + 1)
 
-    return _edited(engine, words, costs, one_count_more, whole - log(engine.settings["total"]), total=total)
+    return _edited(engine, words, costs, one_count_more, whole - log(engine.settings.total), total=total)
 
 
 def _edited(
@@ -44,10 +45,10 @@ def _edited(
     new_costs: list[Any],
     below: Callable[[float], float],
     rise: float = 0,
-    **settings: Any,
+    total: float | None = None,
 ) -> Engine:
     """Raise every cost by `rise`, then apply the changes. A cost of None is set `below` the word's parts'."""
-    settings = engine.settings | settings
+    settings = replace(engine.settings, total=total or engine.settings.total)
     words, costs = engine.words.strings(), [cost + rise for cost in engine.words.numbers()]
     keys = engine.keys(Words.of(changed, [cost or 0 for cost in new_costs]))
     ids: dict[str, list[int]] = {key: [] for key in keys}
@@ -64,11 +65,11 @@ def _edited(
             automatic.append(ids[key][0])
         for word in () if cost is None else ids[key]:
             costs[word] = cost
-    if model := settings["model"]:
+    if model := settings.model:
         if automatic:
             raise InputError("a piece added to a model needs its cost")
         if any(
-            set(found).intersection([model["unknown_id"], *model["control"], *model["bytes"]])
+            set(found).intersection([model.unknown_id, *model.control, *model.bytes])
             for found in ids.values()
         ):
             raise InputError("a model's unknown, control and byte pieces cannot be changed")
@@ -76,9 +77,9 @@ def _edited(
         _MOST_ROUNDS
     ):  # a word made cheaper may split a longer one, which then needs another round
         packed = Words.of(words, costs, engine.words.floating)
-        if (unknown := engine.settings["unknown_cost"]) is not None:
-            settings["unknown_cost"] = float(unknown + rise) if packed.floating else unknown
-        edited = Engine.build(packed, engine.tables, **settings)
+        if (unknown := engine.settings.unknown_cost) is not None:
+            settings = replace(settings, unknown_cost=float(unknown + rise) if packed.floating else unknown)
+        edited = Engine.build(packed, settings, engine.tables)
         split = [
             (word, parts) for word in automatic if (parts := _cost_in_parts(edited, words[word])) is not None
         ]

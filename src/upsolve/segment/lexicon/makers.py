@@ -4,8 +4,10 @@ from math import log
 from typing import Any
 
 from upsolve.errors import InputError, need, quote
+from upsolve.result import replace
 from upsolve.segment.lexicon import characters
 from upsolve.segment.lexicon.engine import Engine
+from upsolve.segment.lexicon.settings import Settings
 from upsolve.segment.lexicon.words import INFINITY, Words, checked_cost
 from upsolve.segment.readers.dictionaries import numbered_words, ranked_words
 
@@ -14,13 +16,13 @@ WORDFREQ_NOTICE = (
     "The words come from wordfreq, by Robyn Speer, whose data is CC BY-SA 4.0; "
     "a lexicon saved from them carries that licence."
 )
-_IN_ANY_CASE: dict[str, Any] = {"folds": True, "joins": "possessives", "ties": "shortest"}
+_IN_ANY_CASE = Settings(folds=True, joins="possessives", ties="shortest")
 _WORDFREQ_TOTAL = 10**9  # so that a user dictionary's counts are per billion words
 
 
 def from_costs(source: Any, unknown_cost: float | None, encoding: str | None) -> Engine:
     words, costs = numbered_words(source, "cost", encoding)
-    return _build(words, costs, unknown_cost, characters.exact())
+    return _build(words, costs, unknown_cost, characters.exact(), Settings())
 
 
 def from_counts(source: Any, unknown_cost: float | None, encoding: str | None) -> Engine:
@@ -32,14 +34,16 @@ def from_counts(source: Any, unknown_cost: float | None, encoding: str | None) -
     costs = [whole - log(count) if count else INFINITY for count in counts]
     if unknown_cost is None:  # that of a word seen once, or of the rarest where counts are fractions
         unknown_cost = whole - log(min(1, min(filter(None, counts)))) or log(2)  # never free
-    return _build(words, costs, unknown_cost, characters.exact(), joins="ascii", ties="shortest", total=total)
+    return _build(
+        words, costs, unknown_cost, characters.exact(), Settings(joins="ascii", ties="shortest", total=total)
+    )
 
 
 def from_ranked(source: Any, unknown_cost: float | None, encoding: str | None) -> Engine:
     words = ranked_words(source, encoding)
     scale = log(max(len(words), 3))  # above 1, or the first word would be free
     costs = [log(rank * scale) for rank in range(1, len(words) + 1)]
-    return _build(words, costs, unknown_cost, characters.any_case(), **_IN_ANY_CASE)
+    return _build(words, costs, unknown_cost, characters.any_case(), _IN_ANY_CASE)
 
 
 def from_language(code: str, unknown_cost: float | None) -> Engine:
@@ -57,8 +61,8 @@ def from_language(code: str, unknown_cost: float | None) -> Engine:
     simplified = _simplified(wordfreq) if language == "zh" else {}
     spelling = "sr" if language == "sh" else language  # which also reads Cyrillic
     rules = characters.folded(simplified, lambda text: wordfreq.preprocess.preprocess_text(text, spelling))
-    settings = _IN_ANY_CASE | {"zero_numbers": True, "total": _WORDFREQ_TOTAL, "notice": WORDFREQ_NOTICE}
-    return _build(words, costs, unknown_cost, rules, **settings)
+    settings = replace(_IN_ANY_CASE, zero_numbers=True, total=_WORDFREQ_TOTAL, notice=WORDFREQ_NOTICE)
+    return _build(words, costs, unknown_cost, rules, settings)
 
 
 def _simplified(wordfreq: Any) -> dict[str, str]:
@@ -70,12 +74,14 @@ def _simplified(wordfreq: Any) -> dict[str, str]:
     return {chr(code): character for code, character in mapping.items()}
 
 
-def _build(words: list[str], costs: list[Any], unknown: float | None, rules: Any, **settings: Any) -> Engine:
+def _build(
+    words: list[str], costs: list[Any], unknown: float | None, rules: Any, settings: Settings
+) -> Engine:
     if unknown is not None and (unknown := checked_cost(unknown, "an unknown character")) == INFINITY:
         raise InputError("unknown_cost must be finite; Lexicon(...) makes a strict lexicon")
     packed = Words.of(words, costs, floating=isinstance(unknown, float))
     if unknown is None:
         unknown = checked_cost(max(packed.dearest, 0) + UNKNOWN_PENALTY, "an unknown character")
     return Engine.build(
-        packed, rules, unknown_cost=float(unknown) if packed.floating else unknown, **settings
+        packed, replace(settings, unknown_cost=float(unknown) if packed.floating else unknown), rules
     )

@@ -12,7 +12,8 @@ from upsolve.formats.source import MAX_UNZIPPED, Source, is_zipped, path_name
 from upsolve.runtime.memory import ITEM_SIZES, zeros
 from upsolve.runtime.threads import pipeline, thread_count
 from upsolve.segment.kernels.builder import rises_strictly
-from upsolve.segment.lexicon.engine import STRICT, Engine, by_rules
+from upsolve.segment.lexicon.engine import Engine, by_rules
+from upsolve.segment.lexicon.settings import Model, Settings, SpaceRules
 from upsolve.segment.lexicon.words import Words
 
 TYPE_CHECKING = False
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAGIC = b"\x89upsolve-lexicon"
-VERSION = 1
+VERSION = 2
 _PREFIX = struct.Struct(
     "<16sIIQQ"
 )  # the magic, the version, the CRC-32 and size of the rest, the header's size
@@ -33,7 +34,8 @@ def parts(engine: Engine) -> list[Any]:
     text = memoryview(words.text.encode(errors="surrogatepass"))
     arrays = engine.tables | {"text": text, "offsets": words.offsets, "costs": words.costs}
     listing = [[name, array.format, len(array)] for name, array in arrays.items()]
-    header = json.dumps({"settings": engine.settings, "arrays": listing}).encode()
+    bounds = {"longest": engine.automaton.longest, "steepest": engine.steepest}
+    header = json.dumps({"settings": engine.settings, "arrays": listing} | bounds, default=vars).encode()
     body, size = [header], len(header)
     for array in arrays.values():
         body += bytes(-(_PREFIX.size + size) % _ALIGNMENT), array  # type: ignore[arg-type]
@@ -68,9 +70,9 @@ def _checked(data: memoryview) -> Engine:
     if len(data) < _PREFIX.size:
         raise InputError("this lexicon is cut off")
     _, version, checksum, size, header_size = _PREFIX.unpack_from(data)
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise InputError(
-            f"this lexicon has format version {version}, and this upsolve reads version {VERSION}"
+            f"this lexicon has format version {version}, and this upsolve reads up to version {VERSION}"
         )
     if len(data) < _PREFIX.size + size:
         raise InputError(f"this lexicon is cut off: it has {len(data):,} of {_PREFIX.size + size:,} bytes")
@@ -82,7 +84,7 @@ def _checked(data: memoryview) -> Engine:
 
     def check_tables() -> None:
         with suppress(ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-            if _is_sound(engine := _unpacked(data, _PREFIX.size + header_size)):
+            if _is_sound(engine := _unpacked(data, _PREFIX.size + header_size, version)):
                 engines.append(engine)
 
     pipeline([check_sum, check_tables], lambda check: check(), threads=thread_count(None))
@@ -91,8 +93,10 @@ def _checked(data: memoryview) -> Engine:
     return engines[0]
 
 
-def _unpacked(data: memoryview, at: int) -> Engine:
+def _unpacked(data: memoryview, at: int, version: int) -> Engine:
     header = json.loads(bytes(data[_PREFIX.size : at]))
+    if version == 1:
+        header = _from_version_1(header)
     arrays = {}
     for name, kind, count in header["arrays"]:
         start = at + -at % _ALIGNMENT
@@ -102,30 +106,45 @@ def _unpacked(data: memoryview, at: int) -> Engine:
         arrays[name] = data[start:at].cast(kind)
     text = str(arrays.pop("text"), "utf-8", "surrogatepass")
     words = Words(text=text, offsets=arrays.pop("offsets"), costs=arrays.pop("costs"))
-    return Engine(words, header["settings"], arrays)
+    return Engine(words, _settings(header["settings"]), arrays, header["longest"], header["steepest"])
+
+
+def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
+    """It kept the bounds among the settings, and one value of `joins` stood for all that a model does."""
+    settings = header["settings"]
+    bounds = {name: settings.pop(name) for name in ("longest", "steepest")}
+    if settings["joins"] == "model":
+        settings.update(joins="unknowns", ties="rounded", normalised_pieces=True)
+    return header | bounds
+
+
+def _settings(fields: dict[str, Any]) -> Settings:
+    if model := fields.get("model"):
+        ids = {name: tuple(model[name]) for name in ("control", "user_defined", "bytes")}
+        spaces = {name: SpaceRules(**model[name]) for name in ("normalizer", "denormalizer")}
+        fields["model"] = Model(**model | ids | spaces)
+    return Settings(**fields)
 
 
 def _is_sound(engine: Engine) -> bool:
     """A checksum stops accidents; this stops a file made to send a kernel out of bounds."""
-    words, settings, model = engine.words, engine.settings, engine.settings["model"]
+    words, settings, model = engine.words, engine.settings, engine.settings.model
     count = len(words.costs)
     if not (
-        settings.keys() >= STRICT.keys()
-        and words.costs.format in "qd"
+        words.costs.format in "qd"
         and len(words.offsets) == count + 1
         and (words.offsets[0], words.offsets[-1]) == (0, len(words.text))
         and rises_strictly(words.offsets)
-        and engine.automaton.is_sound(
-            count, settings["steepest"], zeros("B", len(engine.tables["nodes"]) // 4)
-        )
+        and engine.automaton.is_sound(count, engine.steepest, zeros("B", len(engine.tables["nodes"]) // 4))
         and by_rules(settings, engine.tables).is_sound()
-        and (settings["joins"] == "model") == bool(model)
-        and engine.tables["entries"][1] == (settings["unknown_cost"] is not None)
+        and (settings.joins == "unknowns") == settings.normalised_pieces == bool(model)
+        and (settings.ties != "rounded" or (bool(model) and words.floating))
+        and engine.tables["entries"][1] == (settings.unknown_cost is not None)
         and engine.tables["entries"][5] == 0
     ):
         return False
     if model:
-        named = [model["unknown_id"], *model["bytes"], *model["control"], *model["user_defined"]]
-        if len(model["bytes"]) not in (0, 256) or not all(0 <= piece < count for piece in named):
+        named = [model.unknown_id, *model.bytes, *model.control, *model.user_defined]
+        if len(model.bytes) not in (0, 256) or not all(0 <= piece < count for piece in named):
             return False
     return engine.splitter is not None  # which checks the types of the rest

@@ -5,12 +5,13 @@ from typing import Any
 from upsolve.errors import InputError
 from upsolve.segment.kernels.automaton import Automaton
 from upsolve.segment.kernels.charsmap import ModelNormaliser
+from upsolve.segment.lexicon.settings import Model
 from upsolve.segment.lexicon.words import INFINITY, Words
 
 
-def normaliser(model: dict[str, Any], tables: dict[str, memoryview], literals: Automaton | None) -> Any:
+def normaliser(model: Model, tables: dict[str, memoryview], literals: Automaton | None) -> Any:
     """`literals` finds the user-defined pieces, which are not rewritten."""
-    return ModelNormaliser(*split_charsmap(tables["normalizer"]), literals, model["normalizer"])
+    return ModelNormaliser(*split_charsmap(tables["normalizer"]), literals, model.normalizer)
 
 
 def keeps_words_apart(words: Words, vocabulary: list[str]) -> bool:

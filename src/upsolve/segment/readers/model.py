@@ -7,6 +7,7 @@ from typing import Any
 from upsolve.errors import InputError, need, quote
 from upsolve.formats.source import Source
 from upsolve.segment.lexicon.engine import Engine
+from upsolve.segment.lexicon.settings import Model, Settings, SpaceRules
 from upsolve.segment.lexicon.unigram import damaged, split_charsmap
 from upsolve.segment.lexicon.words import INFINITY, Words
 
@@ -100,18 +101,21 @@ def _engine(model: Any) -> Engine:
     byte_ids = [by_name.get(f"<0x{byte:02X}>") for byte in range(256)] if model.trainer.byte_fallback else []
     if None in byte_ids:
         raise damaged("it falls back on bytes, but lacks a piece for some")
-    settings = {
-        "unknown_id": ids[UNKNOWN][0],
-        "unknown_text": str(model.trainer.unk_surface),
-        "control": ids[CONTROL],
-        "user_defined": ids[USER_DEFINED],
-        "bytes": byte_ids,
-    }
-    tables = {}
+    tables, spaces = {}, {}
     for name, suffix in ("normalizer", model.trainer.treat_whitespace_as_suffix), ("denormalizer", False):
         spec = getattr(model, name)
-        settings[name] = {flag: getattr(spec, flag) for flag in SPACE_FLAGS} | {"suffix": suffix}
+        spaces[name] = SpaceRules(suffix=suffix, **{flag: getattr(spec, flag) for flag in SPACE_FLAGS})
         tables[name] = memoryview(spec.precompiled_charsmap)
         split_charsmap(tables[name])
-    words = Words.of(pieces, costs, floating=True)
-    return Engine.build(words, tables, unknown_cost=unknown_cost, joins="model", model=settings)
+    details = Model(
+        unknown_id=ids[UNKNOWN][0],
+        unknown_text=str(model.trainer.unk_surface),
+        control=tuple(ids[CONTROL]),
+        user_defined=tuple(ids[USER_DEFINED]),
+        bytes=tuple(piece for piece in byte_ids if piece is not None),
+        **spaces,
+    )
+    settings = Settings(
+        unknown_cost=unknown_cost, ties="rounded", joins="unknowns", normalised_pieces=True, model=details
+    )
+    return Engine.build(Words.of(pieces, costs, floating=True), settings, tables)
