@@ -41,8 +41,28 @@ def need(module: str, extra: str) -> Any:
     except ImportError as error:
         raise MissingExtra(
             f"this needs {module}, which cannot be imported ({error}); "
-            f"in upsolve's source folder, run: pip install '.[{extra}]'"
+            f"install the packages of upsolve's `{extra}` extra: {_install_command(module, extra)}"
         ) from None
+
+
+def _install_command(module: str, extra: str) -> str:
+    """Names the packages themselves and this very Python, so it works however upsolve was installed."""
+    import shlex
+    from importlib import metadata, util
+
+    try:
+        requirements = [line.partition(";") for line in metadata.requires("upsolve") or ()]
+    except metadata.PackageNotFoundError:
+        requirements = []
+    packages = [name.strip() for name, _, marker in requirements if f'extra == "{extra}"' in marker]
+    if util.find_spec("pip"):
+        installer = [sys.executable, "-m", "pip", "install"]
+    else:
+        installer = ["uv", "pip", "install", "--python", sys.executable]
+    words = installer + (packages or [module.partition(".")[0]])
+    if sys.platform == "win32":
+        return " ".join(f'"{word}"' if set(word) & set(" <>") else word for word in words)
+    return shlex.join(words)
 
 
 def quote(value: object, most: int = 40) -> str:
@@ -61,3 +81,9 @@ def refuse_masked(array: Any, name: str) -> None:
     """NumPy drops a mask when it converts an array, which would turn hidden values into real ones."""
     if (masks := sys.modules.get("numpy.ma")) and masks.is_masked(array):
         raise InputError(f"{name} is a masked array with masked entries; fill them first, or leave them out")
+
+
+def check_callback(callback: object, name: str, arguments: str) -> None:
+    """`arguments` names what the function will be given, such as "done, total"."""
+    if callback is not None and not callable(callback):
+        raise InputError(f"{name} should be a function of ({arguments}) or None, not {quote(callback)}")

@@ -10,6 +10,7 @@ import sys
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import require, zeros
+from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 CHUNK = 1 << 18  # with what is parsed from it, fits a core's own cache
 MAX_UNZIPPED = 1 << 28
+_STRETCH = 4 << 20  # of a large file, read by one thread
 
 
 def path_name(path: object) -> str:
@@ -136,23 +138,37 @@ class Source:
         except UnicodeError as error:
             raise self.error(f"is not {self.encoding.upper()} text: {error}") from None
 
-    def whole(self) -> memoryview:
-        """All of `chunks`; a plain file is mapped rather than copied."""
-        if self.encoding == "utf-8" and not self.zipped and (size := self.size()) and size > CHUNK:
-            import mmap
+    def whole(self, threads: int = 1) -> memoryview:
+        """All of `chunks`."""
+        if self.encoding != "utf-8":
+            return self._gathered(self.chunks())
+        data = self.binary(threads)
+        self.had_bom = data[:3] == codecs.BOM_UTF8
+        return data[3:] if self.had_bom else data
 
-            mapped = memoryview(mmap.mmap(self.stream.fileno(), 0, access=mmap.ACCESS_READ))[-size:]
-            self.had_bom = mapped[:3] == codecs.BOM_UTF8
-            return mapped[3:] if self.had_bom else mapped
-        return self._gathered(self.chunks())
-
-    def binary(self) -> memoryview:
-        """A copy of all of `raw_chunks`."""
-        if self.zipped or not (size := self.size()):
+    def binary(self, threads: int = 1) -> memoryview:
+        """All of `raw_chunks`. It is a copy: a mapped file could be changed or cut short under a kernel."""
+        if self.zipped or (size := self.size()) is None or size <= CHUNK or not hasattr(os, "preadv"):
             return self._gathered(self.raw_chunks())
         require(size, "this file")
-        data = zeros("B", size)
-        return data[: self.stream.readinto(data)]
+        data, start = zeros("B", size), self.stream.tell()
+        pipeline(
+            range(0, size, _STRETCH),
+            lambda at: self.read_at(start + at, data[at : at + _STRETCH]),
+            threads=threads,
+        )
+        return data
+
+    def read_at(self, position: int, room: memoryview) -> None:
+        """Fill `room` from a plain file that was long enough when it was measured. Any thread may call."""
+        while room:
+            try:
+                count = os.preadv(self.stream.fileno(), [room], position)
+            except OSError as error:
+                raise self.error(f"cannot be read: {error.strerror}") from None
+            if not count:
+                raise self.error("was cut short while it was being read")
+            position, room = position + count, room[count:]
 
     def _gathered(self, chunks: Iterator[bytes]) -> memoryview:
         data = bytearray()

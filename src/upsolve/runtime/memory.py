@@ -1,15 +1,34 @@
-"""Zeroed arrays for the kernels, and a refusal before one that would not fit."""
+"""Zeroed arrays for the kernels, scratch space to reuse, and a refusal before what would not fit."""
 
 from __future__ import annotations
 
 import gc
-import os
 
 from upsolve.errors import OutOfMemory
+from upsolve.runtime.limits import available
+from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, Generic, TypeVar
+
+    Item = TypeVar("Item")
+else:
+    Item, Generic = None, {None: object}  # stands in for typing, which is slow to import
+
+__all__ = [
+    "ITEM_SIZES",
+    "CollectorPaused",
+    "Pool",
+    "amount",
+    "available",
+    "claim",
+    "filled",
+    "grown",
+    "require",
+    "zeros",
+]
 
 ITEM_SIZES = {"B": 1, "H": 2, "i": 4, "I": 4, "q": 8, "Q": 8, "d": 8}
 _HUGE_PAGE = 2 << 20
@@ -24,15 +43,15 @@ def zeros(kind: str, count: int) -> memoryview:
         return memoryview(bytearray(size)).cast(item)
     import mmap
 
-    if not hasattr(mmap, "MADV_HUGEPAGE"):
-        return memoryview(mmap.mmap(-1, size)).cast(item)
+    # Unix would share the pages with a forked child. Windows has neither the flag nor fork.
+    private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
     try:
-        pages = mmap.mmap(-1, size + _HUGE_PAGE, mmap.MAP_PRIVATE)
+        pages = mmap.mmap(-1, size + _HUGE_PAGE, **private)
     except OSError as error:
         raise MemoryError from error
     try:  # noqa: SIM105 (contextlib is slow to import)
         pages.madvise(mmap.MADV_HUGEPAGE)  # far fewer page faults and TLB misses
-    except OSError:
+    except (AttributeError, OSError):
         pass
     return memoryview(pages)[:size].cast(item)
 
@@ -40,7 +59,6 @@ def zeros(kind: str, count: int) -> memoryview:
 def claim(array: memoryview, threads: int) -> None:
     """Have the system provide a fresh array's pages now, on all threads, and not later on one."""
     from upsolve.runtime.kernels.pages import touch_pages
-    from upsolve.runtime.threads import pipeline
 
     data, step = array.cast("B"), 2 * _HUGE_PAGE
     pipeline(
@@ -67,27 +85,6 @@ def require(size: int, job: str) -> None:
         raise OutOfMemory(f"{job} would need {amount(size)} of memory, and {amount(free)} is available")
 
 
-def available() -> int:
-    """The bytes that this process can still use, as far as the system tells."""
-    limits = [1 << 46]
-    if free := _number_after("MemAvailable:", "/proc/meminfo"):
-        limits.append(free * 1024)
-    elif hasattr(os, "sysconf"):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    if container := _number_after("", "/sys/fs/cgroup/memory.max"):
-        limits.append(container - _number_after("anon ", "/sys/fs/cgroup/memory.stat"))
-    limits.append(_number_after("Max address space", "/proc/self/limits"))
-    return min(filter(None, limits))
-
-
-def _number_after(label: str, path: str) -> int:
-    try:
-        with open(path) as lines:
-            return next(int(line[len(label) :].split()[0]) for line in lines if line.startswith(label))
-    except (OSError, ValueError, StopIteration):
-        return 0
-
-
 def amount(size: int) -> str:
     for unit, scale in (("MB", 10**6), ("GB", 10**9), ("TB", 10**12), ("PB", 10**15), ("EB", 10**18)):
         if size < 1000 * scale:
@@ -95,8 +92,28 @@ def amount(size: int) -> str:
     return "more than 1000 EB"
 
 
+class Pool(Generic[Item]):
+    """Scratch space that threads reuse. An item is made only when none is idle."""
+
+    def __init__(self, make: Callable[[], Item]) -> None:
+        self.make = make
+        self.idle: list[Item] = []
+
+    def take(self) -> Item:
+        try:
+            return self.idle.pop()  # atomic, so no lock can be left held by a fork
+        except IndexError:
+            return self.make()
+
+    def give_back(self, item: Item) -> None:
+        self.idle.append(item)
+
+
 class CollectorPaused:
-    """While millions of lists or tuples are made, the cycle collector would search them often, in vain."""
+    """While millions of lists or tuples are made, the cycle collector would search them often, in vain.
+
+    No code of the caller's, such as an iterator, may run inside.
+    """
 
     def __enter__(self) -> None:
         self.was_enabled = gc.isenabled()

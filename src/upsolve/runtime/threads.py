@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-import _thread
+import _thread  # threading takes several milliseconds to import
 import os
 from operator import length_hint
 
 from upsolve.errors import InputError, quote
+from upsolve.runtime import limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any, TypeVar
 
     Task = TypeVar("Task")
     Done = TypeVar("Done")
 
 MAX_THREADS = 1024
+_THREAD_ADDRESSES = 72 << 20  # what glibc reserves for a thread: its stack, and an arena for malloc
+_END: Any = object()
 
 
 def thread_count(threads: int | None) -> int:
     """`threads`, or else UPSOLVE_THREADS, or else the cores that this process may use."""
     given = os.environ.get("UPSOLVE_THREADS", "").strip() if threads is None else str(threads)
     if threads is None and not given:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return min(limits.usable_cores(), MAX_THREADS)
     if not (given.isdecimal() and len(given) < 9 and 1 <= int(given) <= MAX_THREADS):
         name = "UPSOLVE_THREADS" if threads is None else "threads"
         raise InputError(f"{name} must be a whole number from 1 to {MAX_THREADS}, not {quote(given)}")
@@ -33,79 +36,131 @@ def thread_count(threads: int | None) -> int:
 def pipeline(
     tasks: Iterable[Task],
     work: Callable[[Task], Done],
-    finish: Callable[[Done], object] | None = None,
+    finish: Callable[[Done], object] = lambda done: None,
     *,
     threads: int,
 ) -> None:
     """Call `finish(work(task))` for each task: `work` at the same time, `finish` one by one, in order.
 
-    A task stays on one thread, so its data stays in one core's cache. Of several errors the earliest
-    task's is raised. Tasks should be short, because Ctrl-C takes effect between them.
+    Only `work` leaves the caller's thread, so `tasks` and `finish` may run a user's code. Up to two tasks
+    a thread are drawn ahead. Of several errors the earliest task's is raised. Tasks should be short,
+    because Ctrl-C takes effect between them.
     """
-    _Pipeline(tasks, work, finish, threads).run()
+    remaining = iter(tasks)
+    if threads == 1:
+        for task in remaining:
+            finish(work(task))
+        return
+    task = next(remaining, _END)
+    if task is not _END and not length_hint(remaining):  # a stream earns its helpers with a second task
+        finish(work(task))
+        task = next(remaining, _END)
+    if task is not _END:
+        _Pipeline(work, finish, threads).run(task, remaining)
+
+
+class _Future:
+    """A task, and then its result or its error. `running` is held until one of those is known."""
+
+    def __init__(self, task: Any) -> None:
+        self.task, self.result = task, None
+        self.error: BaseException | None = None
+        self.running = _thread.allocate_lock()
+        self.running.acquire()
+
+    def run(self, work: Callable[[Any], Any], caught: type[BaseException]) -> None:
+        try:
+            self.result = work(self.task)
+        except caught as error:
+            self.error = error
+        finally:
+            self.task = None
+            self.running.release()
+
+    def wait(self) -> None:
+        with self.running:
+            pass
 
 
 class _Pipeline:
-    def __init__(
-        self, tasks: Iterable[Any], work: Callable[[Any], Any], finish: Callable[[Any], Any] | None, most: int
-    ) -> None:
-        self.tasks, self.work, self.finish, self.most_threads = iter(tasks), work, finish, most
-        self.taking = _thread.allocate_lock()
-        self.taken = 0
-        self.latest_turn = _thread.allocate_lock()  # held until the latest task taken is finished
-        self.helpers: list[_thread.LockType] = []  # each held until its thread ends
-        self.errors: dict[int, BaseException] = {}
+    """The caller works too whenever it would wait, so it never depends on a helper having started."""
 
-    def run(self) -> None:
+    def __init__(self, work: Callable[[Any], Any], finish: Callable[[Any], Any], threads: int) -> None:
+        from _queue import Empty, SimpleQueue
+
+        self.work, self.finish, self.empty = work, finish, Empty
+        self.unstarted: SimpleQueue[_Future | None] = SimpleQueue()
+        self.unfinished: list[_Future] = []
+        self.helpers, self.max_helpers = 0, threads - 1
+        if addresses := limits.address_space():  # under `ulimit -v`, most of it is for the job itself
+            self.max_helpers = min(self.max_helpers, addresses // 4 // _THREAD_ADDRESSES)
+
+    def run(self, first: Any, remaining: Iterator[Any]) -> None:
         try:
-            self.serve()
-            for running in self.helpers:
-                running.acquire()
-        except BaseException as interruption:
-            self.errors[-1] = interruption  # the helpers stop after their tasks
-        if self.errors:
-            raise self.errors[min(self.errors)]
-
-    def serve(self) -> None:
-        while self.serve_one():
-            pass
-
-    def serve_one(self) -> bool:
-        own_turn = _held_lock()
-        number = -1
-        try:
-            with self.taking:
-                number, earlier_turn = self.taken, self.latest_turn
-                self.taken, self.latest_turn = number + 1, own_turn
-                task = self if self.errors else next(self.tasks, self)
-                if task is self:
-                    return False
-                # A stream earns a helper with its second task; a list shows at once that it has one.
-                if (number or length_hint(self.tasks)) and len(self.helpers) + 1 < self.most_threads:
-                    self.helpers.append(_held_lock())
-                    _thread.start_new_thread(self.help, (self.helpers[-1],))
-            done = self.work(task)
-            if self.finish:
-                earlier_turn.acquire()
-                if min(self.errors, default=number) >= number:
-                    self.finish(done)
-        except Exception as error:
-            self.errors[number] = error
-        except BaseException as interruption:
-            self.errors[-1] = interruption
+            self._submit(first)
+            self._draw_and_finish(remaining)
+        except Exception:
+            self._cancel()
+            for future in self.unfinished:  # so that nothing is still being written when the caller goes on
+                future.wait()
             raise
         finally:
-            own_turn.release()
-        return True
+            self._cancel()
+            for _ in range(self.helpers):
+                self.unstarted.put(None)
 
-    def help(self, running: _thread.LockType) -> None:
+    def _draw_and_finish(self, remaining: Iterator[Any]) -> None:
+        while True:
+            try:
+                task = next(remaining, _END)
+            except Exception:
+                self._finish_until(0)  # an earlier task's error comes first
+                raise
+            if task is _END:
+                return self._finish_until(0)
+            self._submit(task)
+            self._start_helper()
+            self._finish_until(2 * self.helpers + 1)
+
+    def _submit(self, task: Any) -> None:
+        future = _Future(task)
+        self.unstarted.put(future)
+        self.unfinished.append(future)
+
+    def _finish_until(self, left: int) -> None:
+        """Finish the tasks that are ready, and go on until at most `left` are unfinished."""
+        while self.unfinished:
+            oldest = self.unfinished[0]
+            if not oldest.running.locked():
+                del self.unfinished[0]
+                if oldest.error:
+                    raise oldest.error
+                self.finish(oldest.result)
+            elif len(self.unfinished) <= left:
+                return
+            elif future := self._next_unstarted():
+                future.run(self.work, Exception)
+            else:
+                oldest.wait()
+
+    def _next_unstarted(self) -> _Future | None:
         try:
-            self.serve()
-        finally:
-            running.release()
+            return self.unstarted.get_nowait()
+        except self.empty:
+            return None
 
+    def _cancel(self) -> None:
+        while future := self._next_unstarted():
+            future.running.release()
 
-def _held_lock() -> _thread.LockType:
-    lock = _thread.allocate_lock()
-    lock.acquire()
-    return lock
+    def _start_helper(self) -> None:
+        if self.helpers < self.max_helpers:
+            try:
+                _thread.start_new_thread(self._help, ())
+                self.helpers += 1
+            except (RuntimeError, MemoryError):  # go on with the threads that there are
+                self.max_helpers = self.helpers
+
+    def _help(self) -> None:
+        while future := self.unstarted.get():
+            future.run(self.work, BaseException)
