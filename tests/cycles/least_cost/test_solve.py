@@ -18,7 +18,7 @@ from scipy import optimize
 from upsolve import InputError, cycles
 from upsolve.cycles import reference
 from upsolve.cycles.least_cost import planner, polish, relaxation, search, solve
-from upsolve.cycles.least_cost.network import Network
+from upsolve.cycles.least_cost.weighted import WeightedGraph
 from upsolve.cycles.verify import verify
 
 KINDS = {
@@ -153,7 +153,7 @@ def test_the_proof_does_not_trust_highs(monkeypatch, noise):
     for seed in range(3):
         edges, protected, costs = random_network(seed, 8, 13, 3)
         guarded = np.array([bool(protected.intersection(edge)) for edge in edges])
-        unreduced = Network(np.array(edges, np.int32), guarded, np.array(costs))
+        unreduced = WeightedGraph(np.array(edges, np.int32), guarded, np.array(costs))
         proof = search.Search(unreduced, np.ones(len(edges), bool), 0)
         least = by_partitions(edges, protected, costs)
         assert all(proof.lower_bound <= least for _ in proof.steps())

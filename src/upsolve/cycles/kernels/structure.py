@@ -11,15 +11,20 @@ import cython as cy
 from upsolve.runtime.memory import zeros
 
 
-def list_darts(ends: cy.const[cy.int][::1], first: cy.int[::1], darts: cy.int[::1]) -> None:
-    """Fill `first`, which starts as zeros, and `darts`."""
-    for dart in range(len(ends)):
-        first[ends[dart]] += 1
-    for vertex in range(1, len(first)):
-        first[vertex] += first[vertex - 1]
-    for dart in range(len(ends)):
-        first[ends[dart]] -= 1
-        darts[first[ends[dart]]] = dart
+def adjacency(ends: cy.const[cy.int][::1], order: cy.int) -> tuple[memoryview, memoryview]:
+    """`first` and `darts`, with each vertex's darts in rising order. Every end is below `order`."""
+    arrays = zeros("i", order + 1), zeros("i", len(ends))
+    first: cy.int[::1] = arrays[0]
+    darts: cy.int[::1] = arrays[1]
+    with cy.nogil:
+        for dart in range(len(ends)):
+            first[ends[dart]] += 1
+        for vertex in range(order):
+            first[vertex + 1] += first[vertex]
+        for dart in range(len(ends) - 1, -1, -1):
+            first[ends[dart]] -= 1
+            darts[first[ends[dart]]] = dart
+    return arrays
 
 
 @cy.cfunc

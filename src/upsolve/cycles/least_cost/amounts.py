@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from upsolve.cycles.least_cost.network import Array
+from upsolve.cycles.least_cost.weighted import Array
 from upsolve.errors import InputError, counted, quote
 
 MAX_DIGITS = 400  # on each side of the decimal point; any float fits

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from upsolve.cycles.kernels.crowding import Loads
-from upsolve.cycles.least_cost.network import Array, Network
+from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
 Row = tuple[Array, int]  # edges in rising order, and how many of them must be cut
 SLIGHT = 1e-3  # a smaller shortfall is ignored
@@ -20,12 +20,12 @@ _EFFORT = 5 * 10**6  # roughly the vertices that one call may visit
 
 
 class Separator:
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self.paths, self.distance, self.arrival = network.paths()
+    def __init__(self, graph: WeightedGraph) -> None:
+        self.graph = graph
+        self.paths, self.distance, self.arrival = graph.paths()
         self.random = np.random.default_rng(0)
-        self.guarded = np.flatnonzero(network.guarded)
-        self.most_rows = max(10, _EFFORT // network.size)
+        self.guarded = np.flatnonzero(graph.guarded)
+        self.most_rows = max(10, _EFFORT // graph.size)
 
     def _lengths(self, shares: Array) -> Array:
         """Among equals, paths of fewer edges make stronger inequalities."""
@@ -35,7 +35,7 @@ class Separator:
         """For each guarded edge, the cycle through it of which least is cut."""
         lengths = self._lengths(shares)
         for edge in self.random.permutation(self.guarded)[: self.most_rows].tolist():
-            ends, length = self.network.ends[edge], lengths[edge]
+            ends, length = self.graph.ends[edge], lengths[edge]
             lengths[edge] = 1
             self.paths.spread(ends[:1], lengths, 1 - length, ends[1])
             lengths[edge] = length
@@ -44,34 +44,34 @@ class Separator:
 
     def crowds(self, shares: Array) -> Iterator[Row]:
         """The sets of vertices on which one skeleton, chosen partly at random, keeps more than a tree."""
-        network = self.network
+        graph = self.graph
         order = self._steiner_order(shares)
-        skeleton = network.skeleton(order)
-        guarded = network.guarded[skeleton]
+        skeleton = graph.skeleton(order)
+        guarded = graph.guarded[skeleton]
         edges = np.concatenate((skeleton[~guarded], self.random.permutation(skeleton[guarded])))
-        weights, inside = np.rint((1 - shares) * _WHOLE).astype(np.int32), np.zeros(network.order, bool)
-        loads = Loads(*network.adjacency, _WHOLE, inside.view(np.uint8))
+        weights, inside = np.rint((1 - shares) * _WHOLE).astype(np.int32), np.zeros(graph.order, bool)
+        loads = Loads(*graph.adjacency, _WHOLE, inside.view(np.uint8))
         order = order[np.argsort(shares[order], kind="stable")]
-        one, other = network.ends[order].T.astype(np.intp, order="C")
-        union = np.zeros(network.order, bool)
+        one, other = graph.ends[order].T.astype(np.intp, order="C")
+        union = np.zeros(graph.order, bool)
         for _ in range(self.most_rows):
             if (at := loads.add(edges, weights, int(SLIGHT * _WHOLE), 4 * _EFFORT)) < 0:
                 break
             edges = edges[at + 1 :]
             union |= inside
-            row = network.skeleton(order[inside[one] & inside[other]])
+            row = graph.skeleton(order[inside[one] & inside[other]])
             yield np.sort(row), len(row) - int(np.count_nonzero(inside)) + 1
         # Where crowds overlap, one row for them all does the work of very many.
-        row = network.skeleton(order[union[one] & union[other]])
-        yield np.sort(row), int(network.greedy(row, forest=True).sum())
+        row = graph.skeleton(order[union[one] & union[other]])
+        yield np.sort(row), int(graph.greedy(row, forest=True).sum())
 
     def _steiner_order(self, shares: Array) -> Array:
         """An order whose skeleton joins the ends of some guarded edges by paths of which little is cut."""
-        network, lengths = self.network, self._lengths(shares)
+        graph, lengths = self.graph, self._lengths(shares)
         lengths += shares * self.random.random(len(shares)) * self.random.random() * 0.3
         lengths[self.guarded] = np.inf
         chosen = self.guarded[self.random.random(len(self.guarded)) < self.random.uniform(0.3, 1.3)]
-        self.paths.spread(np.unique(network.ends[chosen]), lengths, network.size, -1)
-        lengths += self.distance[network.ends[:, 0]] + self.distance[network.ends[:, 1]]
+        self.paths.spread(np.unique(graph.ends[chosen]), lengths, graph.size, -1)
+        lengths += self.distance[graph.ends[:, 0]] + self.distance[graph.ends[:, 1]]
         lengths[self.arrival[self.arrival >= 0] >> 1] = -1
         return np.argsort(lengths, kind="stable")

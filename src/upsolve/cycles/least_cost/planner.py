@@ -8,10 +8,10 @@ from itertools import islice
 
 import numpy as np
 
-from upsolve.cycles.least_cost.network import Array, Network
 from upsolve.cycles.least_cost.polish import REGION, polished_steps
 from upsolve.cycles.least_cost.reduce import Reduction
 from upsolve.cycles.least_cost.search import Search
+from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
 # Past these sizes, steps would be too long for the time limit and for Ctrl-C.
 MAX_REDUCED = 10**6  # edges of the blocks in doubt
@@ -23,25 +23,25 @@ _REGION_STEPS = 100
 class Estimate:
     """In each block, the better of two greedy cuts, and a lower bound."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self.cut, under = network.greedy(network.ranked(network.guarded)), network.underestimate()
-        self.cost, self.lower_bound = network.cost(self.cut), network.cost(under)
+    def __init__(self, graph: WeightedGraph) -> None:
+        self.graph = graph
+        self.cut, under = graph.greedy(graph.ranked(graph.guarded)), graph.underestimate()
+        self.cost, self.lower_bound = graph.cost(self.cut), graph.cost(under)
         self.doubtful: Array = np.zeros(0, np.intp)  # the blocks where the two differ
         self.edges, self.sizes = self.doubtful, self.doubtful
         if self.cost == self.lower_bound:
             return
-        self.edges, self.starts = network.blocks()
-        self.sizes = np.diff(self.starts, append=network.size)
-        other = network.greedy(network.dearest_first)
+        self.edges, self.starts = graph.blocks()
+        self.sizes = np.diff(self.starts, append=graph.size)
+        other = graph.greedy(graph.dearest_first)
         costs, other_costs, self.bounds = map(self._by_block, (self.cut, other, under))
         better = self._edges_of(other_costs < costs)
         self.cut[better] = other[better]
-        self.cost = network.cost(self.cut)
+        self.cost = graph.cost(self.cut)
         self.doubtful = self.bounds < np.minimum(costs, other_costs)
 
     def _by_block(self, cut: Array) -> Array:
-        sums: Array = np.add.reduceat(np.where(cut, self.network.costs, 0)[self.edges], self.starts)
+        sums: Array = np.add.reduceat(np.where(cut, self.graph.costs, 0)[self.edges], self.starts)
         return sums
 
     def _edges_of(self, blocks: Array) -> Array:
@@ -55,14 +55,14 @@ class Estimate:
         blocks = np.flatnonzero(self.doubtful & (self.sizes <= LARGEST_BLOCK))
         for block in blocks[np.argsort(self.sizes[blocks], kind="stable")]:
             edges = self.edges[self.starts[block] :][: self.sizes[block]]
-            yield edges, Search(self.network.part(edges), self.cut[edges], int(self.bounds[block]))
+            yield edges, Search(self.graph.part(edges), self.cut[edges], int(self.bounds[block]))
 
 
 class Planner:
     """`cut`, `cost` and `lower_bound` are valid wherever `steps` is stopped, by an exception too."""
 
-    def __init__(self, network: Network, polish: bool = True) -> None:
-        self.network, self._polish, self._first = network, polish, Estimate(network)
+    def __init__(self, graph: WeightedGraph, polish: bool = True) -> None:
+        self.graph, self._polish, self._first = graph, polish, Estimate(graph)
         self.cost, self.lower_bound = self._first.cost, self._first.lower_bound
         self._reduced: tuple[Array, Reduction, Estimate] | None = None
         self.searches: list[tuple[Array, Search]] = []
@@ -72,12 +72,12 @@ class Planner:
         doubtful, reduction = self._first.doubtful_edges(), Reduction()
         if not 0 < len(doubtful) <= MAX_REDUCED:
             return
-        yield from reduction.steps(self.network, doubtful)
+        yield from reduction.steps(self.graph, doubtful)
         settled = self._first.cut.copy()
         settled[doubtful], settled[reduction.cut] = False, True
-        rest = Estimate(reduction.network)
+        rest = Estimate(reduction.graph)
         self._reduced = settled, reduction, rest
-        spent = self.network.cost(settled)
+        spent = self.graph.cost(settled)
         self._totals = spent + rest.cost, spent + rest.lower_bound
         self._account(0, 0)
         yield
@@ -116,10 +116,10 @@ class Planner:
         cut[[member for edge in np.flatnonzero(small_cut).tolist() for member in reduction.members[edge]]] = (
             True
         )
-        return min(self.network.greedy(self.network.ranked(cut)), self._first.cut, key=self.network.cost)
+        return min(self.graph.greedy(self.graph.ranked(cut)), self._first.cut, key=self.graph.cost)
 
 
-def _quick_cut(network: Network) -> Generator[None, None, Array]:
-    planner = Planner(network, polish=False)
+def _quick_cut(graph: WeightedGraph) -> Generator[None, None, Array]:
+    planner = Planner(graph, polish=False)
     yield from islice(planner.steps(), _REGION_STEPS)
     return planner.cut()

@@ -1,4 +1,4 @@
-"""Shrinks a network by rules that each leave one of its cheapest cuts possible."""
+"""Shrinks a graph by rules that each leave one of its cheapest cuts possible."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from upsolve.cycles.least_cost.network import Array, Network
+from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
 _MOST_NEIGHBOURS = 24  # a busier vertex is not examined, so that hubs take no quadratic time
 _STEP = 2000  # edges or vertices between looks at the clock
@@ -16,9 +16,9 @@ Bundle = tuple[int, list[int]]  # a cost, and the original edges that are cut to
 
 
 class Reduction:
-    """After `steps`, a cheapest cut is `cut` with the `members` of a cheapest cut of `network`."""
+    """After `steps`, a cheapest cut is `cut` with the `members` of a cheapest cut of `graph`."""
 
-    network: Network
+    graph: WeightedGraph
     members: list[list[int]]
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Reduction:
         self._around: dict[int, dict[tuple[int, bool], Bundle]] = defaultdict(dict)  # by end and guard
         self._changed: set[int] = set()
 
-    def steps(self, whole: Network, edges: Array) -> Iterator[None]:
+    def steps(self, whole: WeightedGraph, edges: Array) -> Iterator[None]:
         for start in range(0, len(edges), _STEP):
             some = edges[start : start + _STEP]
             columns = some, whole.ends[some], whole.guarded[some], whole.costs[some]
@@ -49,7 +49,7 @@ class Reduction:
                 yield
         self._around.clear()
         pairs = np.array(ends, np.int32).reshape(-1, 2)
-        self.network = Network(pairs, np.array(guards, bool), np.array(costs, whole.costs.dtype))
+        self.graph = WeightedGraph(pairs, np.array(guards, bool), np.array(costs, whole.costs.dtype))
 
     def _link(self, one: int, other: int, guarded: bool, bundle: Bundle) -> None:
         """Add an edge, and settle it if it is a self-loop or parallel to another."""

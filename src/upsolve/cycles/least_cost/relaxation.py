@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from upsolve.cycles.least_cost.inequalities import SLIGHT, Row
-from upsolve.cycles.least_cost.network import Array
+from upsolve.cycles.least_cost.weighted import Array
 from upsolve.errors import need
 
 _BITS = 40  # of the rounded costs; so sums over millions of edges or entries fit in 64 bits

@@ -9,8 +9,8 @@ from itertools import count
 import numpy as np
 
 from upsolve.cycles.least_cost.inequalities import Separator
-from upsolve.cycles.least_cost.network import Array, Network
 from upsolve.cycles.least_cost.relaxation import Relaxation
+from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
 _KEPT, _UNDECIDED, _CUT = 0, 1, 2
 _MOST_SKELETONS, _ENOUGH_ROWS = 10, 50  # in one round
@@ -19,17 +19,17 @@ _MOST_SKELETONS, _ENOUGH_ROWS = 10, 50  # in one round
 class Search:
     """`best` is the cheapest cut so far, after its cost. None costs less than `lower_bound`."""
 
-    def __init__(self, network: Network, cut: Array, lower_bound: int) -> None:
-        self.network, self.lower_bound = network, lower_bound
-        self.best = network.cost(cut), cut
+    def __init__(self, graph: WeightedGraph, cut: Array, lower_bound: int) -> None:
+        self.graph, self.lower_bound = graph, lower_bound
+        self.best = graph.cost(cut), cut
         self.branches = 0
         self._waiting: list[tuple[int, int, Array]] = []  # each branch's bound, a tie-break and its choices
 
     def steps(self) -> Iterator[None]:
         """Work until the best cut is proven, pausing often."""
-        self._program, self._separator = Relaxation(self.network.costs), Separator(self.network)
+        self._program, self._separator = Relaxation(self.graph.costs), Separator(self.graph)
         self._serial = count(0, -1)
-        self._queue(self.lower_bound, np.full(self.network.size, _UNDECIDED, np.int8))
+        self._queue(self.lower_bound, np.full(self.graph.size, _UNDECIDED, np.int8))
         while self._waiting and self._waiting[0][0] < self.best[0]:
             bound, _, choices = heapq.heappop(self._waiting)
             self.branches += 1
@@ -42,22 +42,22 @@ class Search:
 
     def offer(self, keys: Array) -> Array:
         """Try the greedy cut that keeps edges by rising key."""
-        cut = self.network.greedy(self.network.ranked(keys))
-        if (cost := self.network.cost(cut)) < self.best[0]:
+        cut = self.graph.greedy(self.graph.ranked(keys))
+        if (cost := self.graph.cost(cut)) < self.best[0]:
             self.best = cost, cut
         return cut
 
     def _explore(self, bound: int, choices: Array) -> Iterator[None]:
         """Rule out a branch, or split it in two."""
-        network, program = self.network, self._program
+        graph, program = self.graph, self._program
         history: list[int] = []  # the program's bound after each round
         tight = False
         while True:
             self.lower_bound = min(bound, self.best[0], *(branch[0] for branch in self._waiting[:1]))
             yield
-            spent = network.cost(choices == _CUT)
+            spent = graph.cost(choices == _CUT)
             budget = self.best[0] - spent
-            choices[(choices == _UNDECIDED) & (network.costs >= budget)] = _KEPT
+            choices[(choices == _UNDECIDED) & (graph.costs >= budget)] = _KEPT
             impossible = self.offer(choices)[choices == _KEPT].any()
             if impossible or max(bound, spent) >= self.best[0] or _UNDECIDED not in choices:
                 return

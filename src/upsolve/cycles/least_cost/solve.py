@@ -1,4 +1,4 @@
-"""From a graph and its costs to the fields of a Cut, within a time limit."""
+"""From a graph and its costs to the cheapest cut, within a time limit."""
 
 from __future__ import annotations
 
@@ -13,19 +13,46 @@ import numpy as np
 
 from upsolve.cycles.graph import Graph
 from upsolve.cycles.least_cost.amounts import Amounts
-from upsolve.cycles.least_cost.network import Array, Network
 from upsolve.cycles.least_cost.planner import Planner
-from upsolve.errors import InputError, quote
+from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
+from upsolve.errors import InputError, check_callback, quote
+from upsolve.result import Record
 from upsolve.runtime.memory import require
+from upsolve.runtime.threads import thread_count
 
 MAX_EDGES = 10**8
 _MOST_SHOWN = 20
 
 
+class CheapestCut(Record):
+    """The cheapest cut that was found. The fields mean what those of `cycles.Cut` do."""
+
+    positions: memoryview
+    costs: tuple[Any, ...]
+    cost: Any
+    lower_bound: Any
+    optimal: bool
+    interrupted: bool
+
+
 def cheapest_cut(
     graph: Graph, costs: Any, time_limit: Any, progress: Callable[[Any, Any], object] | None
 ) -> dict[str, Any]:
+    fields = dict(vars(least_cost_cut(graph, costs, time_limit, progress, None)))
+    positions = fields.pop("positions")
+    return {"count": len(positions), "_positions": positions, **fields}
+
+
+def least_cost_cut(
+    graph: Graph,
+    costs: Any,
+    time_limit: Any,
+    progress: Callable[[Any, Any], object] | None,
+    threads: int | None,
+) -> CheapestCut:
     deadline = monotonic() + _seconds(time_limit)
+    check_callback(progress, "progress", "lower_bound, cost")
+    threads = thread_count(threads)
     if graph.size > MAX_EDGES:
         raise InputError(f"with costs the limit is {MAX_EDGES:,} edges, not {graph.size:,}")
     require(200 * graph.size + 40 * graph.order, f"a cheapest cut of {graph.size:,} edges")
@@ -35,11 +62,11 @@ def cheapest_cut(
         guarded = ends <= graph.protected
     else:
         guarded = np.asarray(graph.protected, bool)[ends]
-    network = Network(ends, guarded[:, 0] | guarded[:, 1], amounts.units)
+    weighted = WeightedGraph(ends, guarded[:, 0] | guarded[:, 1], amounts.units)
     if amounts.given.dtype == float:  # the same order, and quicker to sort than long integers
-        network.dearest_first = np.argsort(-amounts.given, kind="stable")
-    _require_a_cut(graph, network, amounts.uncuttable)
-    planner = Planner(network)
+        weighted.dearest_first = np.argsort(-amounts.given, kind="stable")
+    _require_a_cut(graph, weighted, amounts.uncuttable)
+    planner = Planner(weighted)
     shown = None
 
     def show(lower_bound: int, cost: int) -> None:
@@ -55,19 +82,18 @@ def cheapest_cut(
             if monotonic() >= deadline or planner.lower_bound == planner.cost:
                 break
         cut = planner.cut()
-        show(planner.lower_bound, network.cost(cut))
+        show(planner.lower_bound, weighted.cost(cut))
     except KeyboardInterrupt:
         cut, interrupted = planner.cut(), True
-    cost = network.cost(cut)
-    return {
-        "count": int(cut.sum()),
-        "_positions": memoryview(np.flatnonzero(cut).astype(np.int32).tobytes()).cast("i"),
-        "costs": tuple(amounts.given.tolist()),
-        "cost": amounts.value(cost),
-        "lower_bound": amounts.value(planner.lower_bound),
-        "optimal": planner.lower_bound == cost,
-        "interrupted": interrupted,
-    }
+    cost = weighted.cost(cut)
+    return CheapestCut(
+        positions=memoryview(np.flatnonzero(cut).astype(np.int32).tobytes()).cast("i"),
+        costs=tuple(amounts.given.tolist()),
+        cost=amounts.value(cost),
+        lower_bound=amounts.value(planner.lower_bound),
+        optimal=planner.lower_bound == cost,
+        interrupted=interrupted,
+    )
 
 
 def _seconds(time_limit: Any) -> float:
@@ -78,18 +104,18 @@ def _seconds(time_limit: Any) -> float:
     return float(time_limit)
 
 
-def _require_a_cut(graph: Graph, network: Network, uncuttable: Array) -> None:
+def _require_a_cut(graph: Graph, weighted: WeightedGraph, uncuttable: Array) -> None:
     """Raise InputError, with the cycle, if a protected vertex is on a cycle of uncuttable edges."""
     if not uncuttable.any():
         return
-    order = network.ranked(network.guarded)
-    closing = network.greedy(order[uncuttable[order]])  # free edges come first, so these are guarded
+    order = weighted.ranked(weighted.guarded)
+    closing = weighted.greedy(order[uncuttable[order]])  # free edges come first, so these are guarded
     if not closing.any():
         return
-    one, other = sorted(network.ends[closing.argmax()].tolist(), key=graph.is_protected)
-    paths = network.paths()[0]
+    one, other = sorted(weighted.ends[closing.argmax()].tolist(), key=graph.is_protected)
+    paths = weighted.paths()[0]
     paths.spread(np.array([one], np.int32), np.where(uncuttable & ~closing, 1, np.inf), np.inf, other)
-    cycle = [other, *network.ends.ravel()[paths.way_back(other)].tolist(), other]
+    cycle = [other, *weighted.ends.ravel()[paths.way_back(other)].tolist(), other]
     names = [quote(graph.name(vertex)) for vertex in cycle[:_MOST_SHOWN]]
     raise InputError(
         f"no cut exists: protected vertex {names[0]} is on a cycle of edges that all cost inf: "

@@ -16,17 +16,17 @@ from upsolve.cycles.kernels import structure
 Array = NDArray[Any]
 
 
-class Network:
+class WeightedGraph:
     """`ends` has shape (m, 2) and is int32. `costs` are int64, or Python's integers if sums need them."""
 
     def __init__(self, ends: Array, guarded: Array, costs: Array) -> None:
         self.ends, self.guarded, self.costs = ends, guarded, costs
         self.order, self.size = int(ends.max(initial=-1)) + 1, len(ends)
 
-    def part(self, edges: Array) -> Network:
+    def part(self, edges: Array) -> WeightedGraph:
         """Some of the edges, on vertices that are numbered afresh."""
         ends = np.unique(self.ends[edges], return_inverse=True)[1].astype(np.int32).reshape(-1, 2)
-        return Network(ends, self.guarded[edges], self.costs[edges])
+        return WeightedGraph(ends, self.guarded[edges], self.costs[edges])
 
     def cost(self, cut: Array) -> int:
         return int(self.costs[cut].sum())
@@ -40,9 +40,9 @@ class Network:
     @cached_property
     def adjacency(self) -> tuple[Array, Array, Array]:
         """The `ends`, `first` and `darts` that the kernels take."""
-        arrays = self.ends.ravel(), np.zeros(self.order + 1, np.int32), np.empty(2 * self.size, np.int32)
-        structure.list_darts(*arrays)
-        return arrays
+        ends = self.ends.ravel()
+        first, darts = structure.adjacency(ends, self.order)
+        return ends, np.asarray(first), np.asarray(darts)
 
     def paths(self) -> tuple[structure.Paths, Array, Array]:
         """A search for shortest paths, and where it leaves distances and arrivals."""
