@@ -1,6 +1,8 @@
 # What the kernels borrow from the C library and the compiler. primitives.py is the uncompiled twin.
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_AsUCS4
 from libc.string cimport memcmp, memcpy
 
@@ -41,5 +43,94 @@ cdef inline int store_codes(str text, unsigned int[::1] codes, Py_ssize_t at) ex
     return 0
 
 
+cdef inline list blank_list(Py_ssize_t size):
+    return PyList_New(size)
+
+
+cdef inline void fill_item(list items, Py_ssize_t at, object item) noexcept:
+    Py_INCREF(item)
+    PyList_SET_ITEM(items, at, item)
+
+
 cdef inline int check_signals() except -1 with gil:
     return PyErr_CheckSignals()
+
+
+cdef extern from *:
+    """
+    #if defined(__x86_64__) && defined(__linux__)
+    #include <cpuid.h>
+    static inline unsigned upsolve_cpuid(unsigned leaf, int which) {
+        unsigned registers[4] = {0};
+        __get_cpuid_count(leaf, 0, registers, registers + 1, registers + 2, registers + 3);
+        return registers[which];
+    }
+    static inline unsigned upsolve_xgetbv(void) {
+        unsigned low, high;
+        __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+        return low;
+    }
+    #else
+    #define upsolve_cpuid(leaf, which) 0u
+    #define upsolve_xgetbv() 0u
+    #endif
+    """
+    unsigned int cpuid "upsolve_cpuid" (unsigned int leaf, int which) noexcept nogil
+    unsigned int xgetbv "upsolve_xgetbv" () noexcept nogil
+
+
+cdef extern from *:
+    """
+    #if defined(__AVX2__)
+    #include <immintrin.h>
+    #define UPSOLVE_LANES 32
+    #define upsolve_lane_bits(at) \
+        (unsigned)_mm256_movemask_epi8(_mm256_slli_epi16(_mm256_loadu_si256((const __m256i *)(at)), 3))
+    #elif defined(__SSE2__) || defined(_M_X64)
+    #include <emmintrin.h>
+    #define UPSOLVE_LANES 16
+    #define upsolve_lane_bits(at) (unsigned)_mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128((const __m128i *)(at)), 3))
+    #else
+    #define UPSOLVE_LANES 8
+    static inline unsigned upsolve_lane_bits(const unsigned char *at) {
+        unsigned long long word;
+        memcpy(&word, at, 8);
+        return (unsigned)((word >> 4 & 0x0101010101010101ull) * 0x0102040810204080ull >> 56);
+    }
+    #endif
+    static inline unsigned long long upsolve_fourth_bits(const unsigned char *bytes) {
+        unsigned long long bits = 0;
+        for (int at = 0; at < 64; at += UPSOLVE_LANES) bits |= (unsigned long long)upsolve_lane_bits(bytes + at) << at;
+        return bits;
+    }
+    #ifdef _MSC_VER
+    #define __builtin_popcountll __popcnt64
+    #define upsolve_load(at) (*(volatile int *)(at))
+    #define upsolve_store(at, value) (*(volatile int *)(at) = (value))
+    #define __sync_bool_compare_and_swap(at, old, value) (_InterlockedCompareExchange((volatile long *)(at), value, old) == (old))
+    #else
+    #define upsolve_load(at) __atomic_load_n(at, __ATOMIC_RELAXED)
+    #define upsolve_store(at, value) __atomic_store_n(at, value, __ATOMIC_RELAXED)
+    #endif
+    """
+    unsigned long long upsolve_fourth_bits(const unsigned char *bytes) noexcept nogil
+    int count_ones "__builtin_popcountll" (unsigned long long word) noexcept nogil
+    int upsolve_load(int *at) noexcept nogil
+    void upsolve_store(int *at, int value) noexcept nogil
+    bint __sync_bool_compare_and_swap(int *at, int old, int value) noexcept nogil
+
+
+cdef inline unsigned long long fourth_bits(const unsigned char[::1] data, Py_ssize_t at) noexcept nogil:
+    return upsolve_fourth_bits(&data[at + 63] - 63)
+
+
+cdef inline int atomic_load(int[::1] array, Py_ssize_t at) noexcept nogil:
+    return upsolve_load(&array[at])
+
+
+cdef inline void atomic_store(int[::1] array, Py_ssize_t at, int value) noexcept nogil:
+    upsolve_store(&array[at], value)
+
+
+cdef inline bint compare_and_swap(int[::1] array, Py_ssize_t at, int old, int value) noexcept nogil:
+    return __sync_bool_compare_and_swap(&array[at], old, value)

@@ -1,5 +1,9 @@
 """What primitives.pxd provides, for kernels that run uncompiled."""
 
+import _thread
+
+_swapping = _thread.allocate_lock()
+
 
 def prefetch(address: object) -> None:
     """Start loading a cache line."""
@@ -27,5 +31,50 @@ def store_codes(text: str, codes: memoryview, at: int) -> None:
     codes[at : at + len(text)] = memoryview(text.encode("utf-32-le", "surrogatepass")).cast("I")
 
 
+def blank_list(size: int) -> list[object]:
+    """A list whose every item must be set once with `fill_item` before any other use."""
+    return [None] * size
+
+
+def fill_item(items: list[object], at: int, item: object) -> None:
+    items[at] = item
+
+
 def check_signals() -> None:
     """Raise KeyboardInterrupt if Ctrl-C was pressed."""
+
+
+def cpuid(leaf: int, which: int) -> int:
+    """EAX, EBX, ECX or EDX after the CPUID instruction. Zero unless compiled for x86-64 Linux."""
+    return 0
+
+
+def xgetbv() -> int:
+    """The registers that the system saves. Call it only where CPUID reports OSXSAVE."""
+    return 0
+
+
+def count_ones(word: int) -> int:
+    return word.bit_count()
+
+
+def fourth_bits(data: memoryview, at: int) -> int:
+    """Bit i is bit 4 of data[at + i], for 64 bytes."""
+    return sum((data[at + offset] >> 4 & 1) << offset for offset in range(64))
+
+
+def atomic_load(array: memoryview, at: int) -> int:
+    """Read an item that another thread may be writing."""
+    return array[at]
+
+
+def atomic_store(array: memoryview, at: int, value: int) -> None:
+    array[at] = value
+
+
+def compare_and_swap(array: memoryview, at: int, old: int, value: int) -> bool:
+    """Write `value` if the item is still `old`, and say whether it was."""
+    with _swapping:
+        if unchanged := array[at] == old:
+            array[at] = value
+    return unchanged
