@@ -16,7 +16,7 @@ RESULTS = {
     "segment": lambda: segment.Lexicon({HOSTILE: 1, "<": 1}).solve(HOSTILE),
 }
 SHOWN = """() => [...document.querySelectorAll("svg path, svg text")]
-    .filter(shape => shape.getAttribute("display") != "none")
+    .filter(shape => !shape.hasAttribute("hidden"))
     .map(shape => shape.getAttribute("d") ?? shape.textContent)"""
 
 
@@ -91,7 +91,7 @@ def test_stepping(opened, problem):
 def test_a_phone_shows_the_drawing_the_step_and_the_buttons(opened, problem):
     page = opened(RESULTS[problem](), viewport={"width": 360, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for part in "svg", "[aria-current] h2", "#next":
+    for part in "#drawing", "[aria-current] h2", "#next":
         box = page.locator(part).bounding_box()
         assert box["height"] > 15 and box["y"] + box["height"] <= 640 and box["x"] + box["width"] <= 360
 

@@ -143,7 +143,7 @@ def test_only_drawing_a_network_needs_networkx(on_file, tmp_path, monkeypatch):
     cut = cycles.solve([(1, 2), (2, 1)])
     assert "Cut 1" in cut.explain() and cut._repr_svg_() is None
     status, out, err = on_file("cycles", "1 1 1 1 1", "--picture", tmp_path / "a.svg")
-    assert (status, out) == (2, "1\n") and "[networks]" in err and not (tmp_path / "a.svg").exists()
+    assert (status, out) == (2, "1\n") and "networks" in err and not (tmp_path / "a.svg").exists()
 
 
 def rolls(top, *shape):

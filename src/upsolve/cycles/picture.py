@@ -10,8 +10,8 @@ import numpy
 from upsolve.cycles.evidence import Census, Cycle, Remainder
 from upsolve.cycles.solver import Cut
 from upsolve.errors import counted
-from upsolve.show.layout import placed
-from upsolve.show.shapes import Point, Shape, badge, label, line, path, text_width
+from upsolve.show.graphics import Graphic, Point, badge, label, line, path, text_width
+from upsolve.show.placement import placed
 from upsolve.show.story import Step, Story, short
 
 MAX_CUTS = 40
@@ -168,7 +168,7 @@ class _Drawing:
         return placed(widths, [*self.rest.ends[self.edges].tolist(), *self.gaps])
 
     @cached_property
-    def _curves(self) -> dict[int, tuple[Shape, Point]]:
+    def _curves(self) -> dict[int, tuple[Graphic, Point]]:
         """Each edge's line and its middle. Parallel edges bow, each further than the last."""
         curves, seen = {}, Counter[tuple[int, ...]]()
         for position in self.edges:
@@ -193,7 +193,7 @@ class _Drawing:
             curves[position] = path("line", "M{}Q{} {}", (x, y), control, (far_x, far_y)), peak
         return curves
 
-    def after(self, last: int, cycle: Cycle | None = None) -> Iterator[Shape]:
+    def after(self, last: int, cycle: Cycle | None = None) -> Iterator[Graphic]:
         """With the cuts up to position `last` made, and the cycle of that one."""
         if not self.vertices:
             yield label("soft", 0, 0, "no edges")

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 from upsolve.errors import counted
 from upsolve.game.match import Match, Turn, Watch
 from upsolve.game.solver import Game, Move
-from upsolve.show.shapes import Shape, badge, box, label, text_width
-from upsolve.show.story import Cell, Rows, Step, Story, listed, short
+from upsolve.show.graphics import Graphic, badge, box, label, text_width
+from upsolve.show.story import Rows, Step, Story, StyledText, listed, short
 
 MAX_LINES = 20  # rows, and columns, that are shown
 MAX_REPRINTED = 16  # cells of a board that is printed after every move
@@ -80,17 +80,20 @@ def board(match: Match, rows: range, columns: range, marks: tuple[str, str] = MA
     """A claimed cell shows its player's mark and the move's number, and a legal move is in brackets."""
     played = {turn.move: (number, turn.player) for number, turn in enumerate(match.turns, 1)}
 
-    def cell(move: Move) -> Cell:
+    def cell(move: Move) -> StyledText:
         if move in played:
             number, player = played[move]
-            return Cell(f"{marks[player]}{number} ", _COLOURS[player])
+            return StyledText(f"{marks[player]}{number} ", _COLOURS[player])
         if move.column < match.position[move.row]:
-            return Cell("- ", "soft")
+            return StyledText("- ", "soft")
         scores = "/".join(short(table[move.row][move.column]) for table in (match.game.a, match.game.b))
-        return Cell(f"[{scores}]", "strong") if move in match.losses else Cell(f" {scores} ")
+        return StyledText(f"[{scores}]", "strong") if move in match.losses else StyledText(f" {scores} ")
 
-    header = [Cell(""), *(Cell(f"{column} ", "soft") for column in columns)]
-    return [header, *([Cell(str(row), "soft"), *(cell(Move(row, at)) for at in columns)] for row in rows)]
+    header = [StyledText(""), *(StyledText(f"{column} ", "soft") for column in columns)]
+    return [
+        header,
+        *([StyledText(str(row), "soft"), *(cell(Move(row, at)) for at in columns)] for row in rows),
+    ]
 
 
 class _Drawing:
@@ -101,7 +104,7 @@ class _Drawing:
         scores = (table[row][at] for table in (self.game.a, self.game.b) for row in rows for at in columns)
         self.wide = max(self.TALL, *(text_width(short(score), 13) + 16 for score in scores))
 
-    def _box(self, style: str, move: Move, inset: float = 0) -> Shape:
+    def _box(self, style: str, move: Move, inset: float = 0) -> Graphic:
         x, y = self._at(move, 0, 0)
         return box(style, x + inset, y + inset, self.wide - 2 * inset, self.TALL - 2 * inset, 6)
 
@@ -110,7 +113,7 @@ class _Drawing:
             move.row - self.rows[0] + down
         ) * self.TALL
 
-    def _score(self, style: str, move: Move, player: int) -> Shape:
+    def _score(self, style: str, move: Move, player: int) -> Graphic:
         x, y = self._at(move, player, player)
         text = short((self.game.a, self.game.b)[player][move.row][move.column])
         return (
@@ -120,7 +123,7 @@ class _Drawing:
         )
 
     @cached_property
-    def _free(self) -> dict[Move, list[Shape]]:
+    def _free(self) -> dict[Move, list[Graphic]]:
         cells = {}
         for move in (Move(row, column) for row in self.rows for column in self.columns):
             cells[move] = [self._box("tile", move)]
@@ -129,7 +132,7 @@ class _Drawing:
         return cells
 
     @cached_property
-    def _claimed(self) -> list[list[Shape]]:
+    def _claimed(self) -> list[list[Graphic]]:
         cells = []
         for number, (player, move, _, _) in enumerate(self.turns, 1):
             colour, middle = _COLOURS[player], self._at(move, 0.5, 0.5)
@@ -138,15 +141,17 @@ class _Drawing:
             cells.append([self._box(f"{colour}-tile", move), *scores, *stone])
         return cells
 
-    def after(self, moves: int, weighed: bool = False) -> Iterator[Shape]:
+    def after(self, moves: int, weighed: bool = False) -> Iterator[Graphic]:
         """If `weighed`, with the last move ringed, and the loss on each of the others."""
         for row in self.rows:
             yield label("soft", -8, self._at(Move(row, 0), 0, 0.5)[1], str(row), 13, "end")
         for column in self.columns:
             yield label("soft", self._at(Move(0, column), 0.5, 0)[0], -12, str(column), 13)
-        claimed = {turn.move: shapes for turn, shapes in zip(self.turns[:moves], self._claimed, strict=False)}
-        for shapes in (self._free | claimed).values():
-            yield from shapes
+        claimed = {
+            turn.move: graphics for turn, graphics in zip(self.turns[:moves], self._claimed, strict=False)
+        }
+        for graphics in (self._free | claimed).values():
+            yield from graphics
         if weighed:
             turn = self.turns[moves - 1]
             for move, loss in turn.losses.items():

@@ -6,8 +6,8 @@ from functools import cached_property, partial
 from upsolve.errors import counted
 from upsolve.segment.evidence import Piece, Stretch
 from upsolve.segment.solver import Lexicon, Segmentation
-from upsolve.show.shapes import Shape, badge, box, label, line, path, text_width
-from upsolve.show.story import Cell, Rows, Step, Story, short
+from upsolve.show.graphics import Graphic, badge, box, label, line, path, text_width
+from upsolve.show.story import Rows, Step, Story, StyledText, short
 
 MAX_WORDS = 4  # shown for each prefix
 
@@ -69,20 +69,20 @@ def _prefix(stretch: Stretch, end: int, pieces: list[Piece], drawing: "_Drawing"
         if pieces:
             why = f"{_quoted(pieces[0].word)} ends here, but what comes before it cannot be spelled."
         return Step(f"{name}: no spelling", why, draw)
-    table = [[Cell(words, "soft") for words in ("last word", "before it", "its cost", "total")]]
+    table = [[StyledText(words, "soft") for words in ("last word", "before it", "its cost", "total")]]
     usable = [piece for piece in pieces if stretch.cost(piece.start) is not None]
     for piece in usable[:MAX_WORDS]:
         before, style = stretch.cost(piece.start), "" if table[1:] else "blue"
         amounts = map(_amount, (before, piece.cost, before + piece.cost))
-        table.append([Cell(words, style) for words in (_name(piece), *amounts)])
+        table.append([StyledText(words, style) for words in (_name(piece), *amounts)])
     more = len(usable) - MAX_WORDS
     text = f"The table leaves out {counted(more, 'word')}, none cheaper." if more > 0 else ""
     return Step(f"{name}: {_amount(cost)}", text, draw, table)
 
 
 def _pieces(stretch: Stretch) -> Rows:
-    rows = [[Cell(_name(piece), "blue"), Cell(_amount(piece.cost))] for piece in stretch.path]
-    return rows and [[Cell("piece", "soft"), Cell("cost", "soft")], *rows]
+    rows = [[StyledText(_name(piece), "blue"), StyledText(_amount(piece.cost))] for piece in stretch.path]
+    return rows and [[StyledText("piece", "soft"), StyledText("cost", "soft")], *rows]
 
 
 def _chosen(stretch: Stretch, best: Segmentation) -> str:
@@ -149,7 +149,7 @@ class _Drawing:
             self.rows[row] = y
             y += 96 + self.LANE * max((lane for lane, under in taken.items() if under & set(row)), default=0)
 
-    def _arch(self, piece: Piece, style: str, ink: str) -> Iterator[Shape]:
+    def _arch(self, piece: Piece, style: str, ink: str) -> Iterator[Graphic]:
         lane = self.lanes[piece]
         for row, y in self.rows.items():
             low, high = max(piece.start, row.start), min(piece.end, row.stop)
@@ -181,23 +181,23 @@ class _Drawing:
                 yield label(ink, middle, level, text, size)
 
     @cached_property
-    def _letters(self) -> list[Shape]:
-        shapes = []
+    def _letters(self) -> list[Graphic]:
+        graphics = []
         for row, y in self.rows.items():
             for along, at in enumerate(row):
                 letter = short(self.stretch.letters(at, at + 1).replace(" ", "␣"), 5) or "·"
                 size = min(20, 20 * 26 / max(1, text_width(letter, 20)))
-                shapes.append(label("strong", (along + 0.5) * self.step, y - 1, letter, size))
-        return shapes
+                graphics.append(label("strong", (along + 0.5) * self.step, y - 1, letter, size))
+        return graphics
 
-    def _nodes(self, last: int, marked: set[int]) -> Iterator[Shape]:
+    def _nodes(self, last: int, marked: set[int]) -> Iterator[Graphic]:
         for row, y in self.rows.items():
             for along, at in enumerate(range(row.start, row.stop + 1)):
                 styles = ("blue-node", "inverse") if at in marked else ("node", "ink")
                 text = self.costs[at] if at <= last and self.stretch.lexicon is not None else ""
                 yield from badge(*styles, along * self.step, y, text, 11, 3 if at in marked else None)
 
-    def upto(self, end: int) -> Iterator[Shape]:
+    def upto(self, end: int) -> Iterator[Graphic]:
         """With the prefixes up to `end` costed, and the words that end there picked out."""
         yield from self._letters
         yield from self._nodes(end, {end})
@@ -210,7 +210,7 @@ class _Drawing:
                     piece, *(("dashed", "strong") if piece.end == end else ("line", "soft"))
                 )
 
-    def result(self) -> Iterator[Shape]:
+    def result(self) -> Iterator[Graphic]:
         stretch = self.stretch
         yield from self._letters
         yield from self._nodes(stretch.last, {0} | {at for piece in stretch.path for at in piece[:2]})

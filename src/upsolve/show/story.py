@@ -1,45 +1,99 @@
 """The description of a solution, from which its text, picture and page are all made.
 
-Every string here is plain text. A renderer passes it through `visible`, and then quotes it for its medium.
+Every string here is plain text, which a renderer quotes for its medium. A user's words go through `short`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from os.path import commonprefix
+from typing import NamedTuple, TypeVar
 
 from upsolve.errors import quote
-from upsolve.show.shapes import Shape
+from upsolve.show.escaping import isolated, visible
+from upsolve.show.graphics import Graphic
+
+Thing = TypeVar("Thing")
 
 
-class Cell(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     style: str = ""  # see theme.py
     colour: str = ""  # a background, as #rrggbb
 
 
-Rows = Sequence[Sequence[Cell]]
+Cell = StyledText  # its former name
+Rows = Sequence[Sequence[StyledText]]
+Draw = Callable[[], Iterable[Graphic]]
+
+
+class Key(NamedTuple):
+    """An entry of the legend, shown with the drawings that use its style, and its colour if it has one."""
+
+    style: str
+    meaning: str
+    colour: str = ""
+    sample: str = ""  # for a style of labels, the text to show in it
 
 
 class Step(NamedTuple):
     heading: str
     text: str
-    draw: Callable[[], Iterable[Shape]]  # the whole drawing at this step; text alone never calls it
+    draw: Draw  # the whole drawing at this step; text alone never calls it
     table: Rows = ()  # its first row is the header
     grid: Rows = ()  # what stands for the drawing in a terminal
+    narrow: Draw | None = None  # the drawing for a phone, if that differs
+    legend: Sequence[Key] = ()  # if it is not the story's
+    line: int = 0  # of the story's code, counting from 1
 
 
 class Story(NamedTuple):
     title: str
-    steps: Sequence[Step]  # the last one's drawing is the picture
-    legend: Sequence[tuple[str, str]]  # a style, and what it marks
+    steps: Sequence[Step]
+    legend: Sequence[Key | tuple[str, str]]
     left_out: Sequence[str] = ()  # sentences that hold for the text and the drawing
     not_drawn: Sequence[str] = ()  # and for the drawing alone
+    picture: Draw | None = None  # if it is not the last step's drawing
+    code: Sequence[str] = ()  # the lines of the program whose steps these are
 
 
 def short(value: object, most: int = 24) -> str:
     """A user's word, name or number, cut in the middle if it is long."""
-    text = quote(value) if isinstance(value, int) else str(value)
+    return isolated(visible(_cut(_as_text(value), most)))
+
+
+def distinct_labels(names: Mapping[Thing, object], most: int = 24) -> dict[Thing, str]:
+    """Like `short` for each name, but no two labels are equal: names that would be keep where they differ."""
+    texts = {thing: _as_text(name) for thing, name in names.items()}
+    alike = defaultdict(list)
+    for text in texts.values():
+        alike[_cut(text, most)].append(text)
+    labels, seen = {}, Counter[str]()
+    for thing, text in texts.items():
+        label = _cut(text, most)
+        if others := [other for other in alike[label] if other != text]:
+            differs_at = max(len(commonprefix([text, other])) for other in others)  # noqa: RUF071
+            label = _around(text, differs_at, most)
+        label = visible(label)
+        seen[label] += 1
+        labels[thing] = isolated(label) + (f" #{seen[label]}" if seen[label] > 1 else "")
+    return labels
+
+
+def _as_text(value: object) -> str:
+    return quote(value) if isinstance(value, int) else str(value)
+
+
+def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+
+
+def _around(text: str, index: int, most: int) -> str:
+    """The start of `text`, and the part around `index`."""
+    head = most // 4
+    start = max(head, index - most // 3)
+    end = start + most - head - 2
+    return text[:head] + ("…" if start > head else "") + text[start:end] + ("…" if end < len(text) else "")
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:
@@ -48,3 +102,11 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     if len(words) > most:
         words[-1] = "more"
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def tabled(header: Iterable[str], rows: Iterable[Iterable[object]], chosen: int | None = None) -> Rows:
+    """A step's table, with the row at index `chosen` picked out."""
+    table = [[StyledText(words, "soft") for words in header]]
+    for index, row in enumerate(rows):
+        table.append([StyledText(str(value), "blue" if index == chosen else "") for value in row])
+    return table

@@ -30,6 +30,7 @@ _BOLD = 'font-weight="700"'
 
 # From the back of a drawing to the front.
 STYLES = {
+    "frame": Style(),  # unseen; it keeps a drawing in place while its parts come and go
     "patch": Style("panel", extra='shape-rendering="crispEdges"'),
     "tile": Style("panel", "paper", 'stroke-width="2"'),
     "blue-tile": Style("pale-blue", "paper", 'stroke-width="2"'),
@@ -46,11 +47,17 @@ STYLES = {
     "blue-line": Style(stroke="blue", extra='stroke-width="4" stroke-linejoin="round"'),
     "orange-line": Style(stroke="orange", extra='stroke-width="3" stroke-dasharray="7 4"'),
     "arrow": Style(stroke="orange", extra='stroke-width="4" stroke-linecap="round" stroke-linejoin="round"'),
+    "blue-link": Style(stroke="blue", extra='stroke-width="2"'),
+    "orange-link": Style(stroke="orange", extra='stroke-width="3"'),
     "arrowhead": Style("ink"),
+    "soft-head": Style("rule"),
+    "blue-head": Style("blue"),
+    "orange-head": Style("orange"),
     "blank": Style("paper"),
     "node": Style("paper", "soft", 'stroke-width="1.5"'),
     "blue-node": Style("blue"),
     "orange-node": Style("orange"),
+    "ring": Style(stroke="ink", extra='stroke-width="2.5"'),
     "soft": Style("soft", terminal="dim"),
     "ink": Style("ink"),
     "strong": Style("ink", extra=_BOLD, terminal="bold"),

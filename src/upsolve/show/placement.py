@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from upsolve.errors import need
-from upsolve.show.shapes import Point
+from upsolve.show.graphics import Point
 
 _GAP = 16  # pixels between two vertices' boxes
 _TALL = 28
