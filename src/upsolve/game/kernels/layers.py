@@ -8,6 +8,8 @@ the first so many, and a move in the head maps a whole block onto the start of a
 A value is the best that the player to move can make of their gains minus the other's.
 """
 
+# vector levels: v3 v4
+
 from __future__ import annotations
 
 import cython as cy
