@@ -151,7 +151,7 @@ def test_bad_images(on_file, tmp_path, data, output, message):
     "text",
     [
         "#f00,=b,=b,#f00\nsky blue,x,x,sky blue\n",
-        '\ufeffMy quilt;;;\r\n\r\n#f00;=b;=b;#f00\r\n;;;\r\n"sky blue"; x;x ;sky blue;\r\n',
+        '\ufeffMy quilt;;;\r\n\r\n#f00;=b;=b;#f00\r\n\r\n"sky blue"; x;x ;sky blue;\r\n',
         ",0,1,2,3\n0,#f00,=b,=b,#f00\n1,sky blue,x,x,sky blue\n",
     ],
 )

@@ -8,6 +8,7 @@ from upsolve.errors import InputError
 from upsolve.fold import solve
 from upsolve.fold.contest import format as contest
 from upsolve.formats.source import Source, suffix_of
+from upsolve.formats.suffixes import TABLE_SUFFIXES as _TABLES
 from upsolve.result import replace
 
 TYPE_CHECKING = False
@@ -25,6 +26,8 @@ upsolve fold colours.csv                      a table of colour names"""
 
 OPTIONS = (
     Option("--packed", "rows hold six cells to a character, as in TopCoder's Div1", action="store_true"),
+    Option("--blanks", "in a table, an empty cell is a colour too", action="store_true"),
+    Option("--worksheet", "the one to read, if a workbook has several", metavar="NAME"),
     Option(
         "--output",
         "write the smallest sheet, as an image or in the input's format",
@@ -34,7 +37,6 @@ OPTIONS = (
 )
 _IMAGES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")  # the later ones to be refused
 _SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
-_TABLES = (".csv", ".tsv")
 
 
 def main(arguments: list[str]) -> int:
@@ -55,10 +57,10 @@ def run(settings: SimpleNamespace) -> Report:
             image = images.read(source)
             sheet = solve(image, threads=settings.threads)
         elif is_table:
+            from upsolve.fold.readers.charts import read_chart
             from upsolve.formats.tables import lookalikes
-            from upsolve.formats.tables.matrix import read_matrix
 
-            table, rows = read_matrix(source, "colour", numeric=False)
+            table, rows, _ = read_chart(source, settings.blanks, settings.worksheet)
             sheet = solve(rows, threads=settings.threads)
         else:
             sheet = solve(contest.read(source, settings.packed, settings.threads), threads=settings.threads)
@@ -79,7 +81,7 @@ def run(settings: SimpleNamespace) -> Report:
 def _as_text(sheet: Sheet, suffix: str, table: Table | None) -> bytes:
     """The smallest sheet, as a table or as the contest's input."""
     if table or suffix in _TABLES:
-        from upsolve.formats.tables.records import joined
+        from upsolve.formats.tables import joined
 
         separator = "\t" if suffix == ".tsv" else table.separator.strip(" ") if table else ""
         text = joined(sheet.core, separator or ",").encode()

@@ -1,8 +1,27 @@
 """The one reader of tables as people save them, for networks, sheets, scores and dictionaries."""
 
-from upsolve.formats.tables.layout import Row, Rows, plain
+from upsolve.formats.suffixes import TABLE_SUFFIXES
+from upsolve.formats.tables.layout import plain
 from upsolve.formats.tables.lookalikes import lookalikes
 from upsolve.formats.tables.numerals import is_number
+from upsolve.formats.tables.reading import is_binary_table, read_table
+from upsolve.formats.tables.records import Row, Rows
 from upsolve.formats.tables.table import Table, as_list
+from upsolve.formats.tables.totals import is_total
+from upsolve.formats.tables.writing import joined, write_table
 
-__all__ = ["Row", "Rows", "Table", "as_list", "is_number", "lookalikes", "plain"]
+__all__ = [
+    "TABLE_SUFFIXES",
+    "Row",
+    "Rows",
+    "Table",
+    "as_list",
+    "is_binary_table",
+    "is_number",
+    "is_total",
+    "joined",
+    "lookalikes",
+    "plain",
+    "read_table",
+    "write_table",
+]

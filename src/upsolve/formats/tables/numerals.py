@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from upsolve.errors import InputError, quote
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from decimal import Decimal
 
@@ -37,13 +37,20 @@ def is_number(cell: str) -> bool:
 
 
 def read_numbers(
-    cells: list[str], noun: str, line_of: Callable[[int], int], trusted: str = "."
+    cells: list[str],
+    noun: str,
+    line_of: Callable[[int], int],
+    trusted: str = ".",
+    default: int | Decimal | None = None,
 ) -> list[int | Decimal]:
-    """The cells of a column, which share one decimal mark.
+    """The cells of a column, which share one decimal mark. An empty one is `default`, if there is one.
 
     `1,234` is read as the other cells suggest. Failing that, it is an error unless its mark is `trusted`
     to mean what it does in English.
     """
+    if default is not None and not all(cells):
+        numbers = read_numbers([cell or "0" for cell in cells], noun, line_of, trusted)
+        return [number if cell else default for cell, number in zip(cells, numbers, strict=True)]
     digits = "".join(cells)
     if digits.isascii() and digits.isdigit() and all(cells) and max(map(len, cells)) <= _LONGEST:
         return list(map(int, cells))
@@ -56,17 +63,19 @@ def read_numbers(
         return InputError(f"the {noun} {cause}", line=line_of(cells.index(cell)))
 
     marks = {cell: _marks(cell) for cell in dict.fromkeys(cells)}
-    telling: dict[str, str] = {}
+    telling: dict[str, str] = {}  # the first cell that only one decimal mark fits, by that mark
     for cell, possible in marks.items():
         if not possible:
             raise fault(cell, f"{quote(cell)} is not a number" if cell else "is missing")
-        if len(possible) == 1 and telling.setdefault(possible, cell) and len(telling) > 1:
+        if len(possible) == 1:
+            telling.setdefault(possible, cell)
+        if len(telling) > 1:
             raise fault(
                 cell, f"{quote(cell)} has another decimal mark than {quote(next(iter(telling.values())))}"
             )
     mark = next(iter(telling), ".")
-    for cell in () if telling else marks:
-        if any(sign in cell for sign in ".," if sign not in trusted):
+    for cell in marks:
+        if not telling and any(sign in cell for sign in ".," if sign not in trusted):
             small, large = cell.replace(",", "."), re.sub("[.,]", "", cell)
             raise fault(cell, f"{quote(cell)} could be {small} or {large}: write {small}0 or {large}")
     values: dict[str, int | Decimal] = {}

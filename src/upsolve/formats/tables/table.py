@@ -1,90 +1,119 @@
-"""A table's rows and columns. `rows` says what a file means; PyArrow reads a large, regular one faster."""
+"""A table's rows and columns, whatever its format. `rows` says what a file means; `columns` is faster."""
 
 from __future__ import annotations
 
-import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
+from typing import TYPE_CHECKING, Any
 
 from upsolve.errors import InputError, counted, quote
 from upsolve.formats.source import Source
-from upsolve.formats.tables.layout import SAMPLE, IsHeader, Row, Rows, find_layout, plain
+from upsolve.formats.suffixes import TABLE_SUFFIXES
+from upsolve.formats.tables.layout import SAMPLE, IsHeader, plain, usual_width
 from upsolve.formats.tables.numerals import read_numbers
-from upsolve.formats.tables.records import BLANKS, defused, is_comment, lines_of, records
+from upsolve.formats.tables.records import Row, Rows
+from upsolve.formats.tables.writing import write_table
 from upsolve.result import lazy
-from upsolve.runtime.memory import require
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from decimal import Decimal
-    from typing import Any
 
 LARGE = 1 << 20  # bytes; a smaller table is read in less time than PyArrow takes to load
 
 
 class Table:
-    """Rows count from 0, below the titles and the header, and without empty rows and comments."""
+    """Cells are text. Rows count from 0, below the titles and the header, without empty rows and comments.
+
+    A line is where a row stands in its file, from 1: a line of text, or a row of a worksheet or of Parquet.
+    """
+
+    source: Source
+    header: Row | None
+    width: int
+    first_line: int  # of what follows the titles and the header
+    separator = ""  # only text has one
+    size_by_arrow: int | None = None  # the number of rows, once `columns` has given Arrow arrays
+    index_columns: Collection[int] = ()  # those that the file declares to be the rows' labels
+    margin = 0, 0  # the empty rows above a worksheet's cells, and the empty columns on their left
+    suffixes = TABLE_SUFFIXES  # what `subset` can write
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Table:  # until every caller uses read_table
+        return super().__new__(cls.__subclasses__()[0] if cls is Table else cls)
 
     def __init__(
         self, source: Source, data: bytes, is_header: IsHeader | None = None, comments: bool = True
     ) -> None:
-        """`data` is the source's text in UTF-8."""
-        require(8 * len(data), "this table")
-        if b"\0" in data:
-            raise InputError("has a NUL character: it is no text, or is UTF-16, which needs --encoding")
-        if not data.isascii():
-            source.decode(data)
-        layout = find_layout(data, source.suffix, is_header, comments)
-        self.separator, self.header, self.width = layout.separator, layout.header, layout.width
-        self.source, self.data, self.comments = source, data, comments
-        self.first_line = layout.first_line
-        self.size_by_arrow: int | None = None
+        raise NotImplementedError
+
+    def records(self, first_line: int) -> Iterator[tuple[int, Row]]:
+        """The line and cells of each row from `first_line` on, however many cells it has."""
+        raise NotImplementedError
+
+    def grid(self) -> Iterator[tuple[int, Row]]:
+        """Like `records` from the top, with the rows whose cells are all empty."""
+        raise NotImplementedError
 
     @lazy
     def sample(self) -> Rows:
         """The first rows."""
-        return [cells for _, cells, _ in islice(self._records(), SAMPLE)]
+        return [cells for _, cells in islice(self.records(self.first_line), SAMPLE)]
+
+    @lazy
+    def titles(self) -> list[tuple[int, Row]]:
+        """The line and cells of each row that was skipped above the header, or above the first row."""
+        above = []
+        for line, cells in self.records(1):
+            if line >= self.first_line:
+                break
+            above.append((line, cells))
+        return above[:-1] if above and above[-1][1] == self.header else above
 
     def take_header(self) -> None:
         """Make the first row the header."""
-        line, self.header, text = next(self._records())
-        self.first_line = line + len(text.encode().splitlines())
-        del self.sample[0]
+        line, self.header = next(self.records(self.first_line))
+        self._start_at(self._line_after(line))
 
-    def _head(self) -> bytes:
-        return "".join(islice(lines_of(self.data), self.first_line - 1)).encode()
+    def drop_header(self) -> None:
+        """Make every row data, the titles and the header too."""
+        self.header = None
+        self._start_at(1)
+        self.width = usual_width(self.sample)
 
-    def _records(self) -> Iterator[tuple[int, Row, str]]:
-        lines = islice(lines_of(self.data), self.first_line - 1, None)
-        for record in records(lines, self.separator, self.first_line):
-            _, cells, text = record
-            remark = self.comments and cells[0].startswith(("#", "%"))
-            if not (remark and (is_comment(text, self.separator) or not any(cells[1:]))):
-                yield record
+    def _line_after(self, line: int) -> int:
+        return line + 1
+
+    def _start_at(self, line: int) -> None:
+        self.first_line = line
+        for cached in "sample", "titles":
+            vars(self).pop(cached, None)
 
     def rows(self, ragged: bool = False) -> Iterator[tuple[int, Row]]:
         """Each row's line and `width` cells, empty where missing. If `ragged`, there may be more."""
         width = self.width
-        for line, cells, _ in self._records():
+        for line, cells in self.records(self.first_line):
             if len(cells) != width:
                 remark = self.separator.isspace() and "".join(cells[width:]).startswith(("#", ";"))
                 if remark or not any(cells[width:]):
                     cells = (cells + [""] * width)[:width]
                 elif not ragged:
-                    hint = "; a cell with a comma in it needs quotes" * (self.separator == ",")
-                    cause = f"this row has {counted(len(cells), 'cell')}, but the table has {width:,}"
-                    raise InputError(f"{cause} column{'s' * (width != 1)}{hint}", line=line)
+                    raise self.too_long(line, cells, width)
             yield line, cells
 
+    def too_long(self, line: int, cells: Row, width: int) -> InputError:
+        cause = f"this row has {counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}"
+        if self.separator == ",":
+            cause += "; a cell with a comma in it needs quotes"
+        return InputError(cause, line=line)
+
     def line_of(self, row: int) -> int:
-        return next(islice(self._records(), row, None))[0]
+        return next(islice(self.records(self.first_line), row, None))[0]
 
     def column_called(self, name: str) -> int:
         """The column with this heading, or with this number from 1."""
         header = self.header or []
-        found = [at for at, heading in enumerate(header) if heading == name.strip()] or [
-            at for at, heading in enumerate(header) if plain(heading) == plain(name) != ""
-        ]
+        found = [at for at, heading in enumerate(header) if heading == name.strip()]
+        if not found and plain(name):
+            found = [at for at, heading in enumerate(header) if plain(heading) == plain(name)]
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are called {quote(name)}: give its number instead")
         if found:
@@ -97,16 +126,22 @@ class Table:
     def headings(self) -> str:
         return ", ".join(map(quote, (self.header or [])[:20]))
 
-    def columns(self, chosen: list[int], ragged: bool = False) -> list[Any]:
-        """The chosen columns' text: all as lists, or all as Arrow arrays, in which no cell is empty."""
-        if len(self.data) > LARGE:
-            from upsolve.formats.tables.arrow import read_columns
+    def columns(self, chosen: list[int], ragged: bool = False, sparse: Collection[int] = ()) -> list[Any]:
+        """The chosen columns' text: all as lists, or all as Arrow arrays.
 
-            mark = "\t" if self.separator == BLANKS and self.data.find(b"\t", -200) >= 0 else self.separator
-            body = self.data[len(self._head()) :]
-            if arrays := read_columns(body, mark, self.width, chosen, self.separator == BLANKS):
-                self.size_by_arrow = len(arrays[0])
-                return arrays
+        An Arrow array has no empty cell, unless its column is one of `sparse`.
+        """
+        required = [at for at in chosen if at not in sparse]
+        if required and (arrays := self._arrow_columns(chosen, required)):
+            self.size_by_arrow = len(arrays[0])
+            return arrays
+        return self._listed_columns(chosen, ragged)
+
+    def _arrow_columns(self, chosen: list[int], required: list[int]) -> list[Any] | None:
+        """None unless that is faster, and certain to agree with `rows`."""
+        return None
+
+    def _listed_columns(self, chosen: list[int], ragged: bool) -> list[list[str]]:
         columns: list[list[str]] = [[] for _ in chosen]
         adders = [(column.append, at) for column, at in zip(columns, chosen, strict=True)]
         for _, cells in self.rows(ragged):
@@ -114,29 +149,38 @@ class Table:
                 add(cells[at])
         return columns
 
-    def numbers(
-        self, cells: list[str], noun: str, per_row: int = 1, whole: bool = False
-    ) -> list[int | Decimal]:
-        """The exact values of a column, or of `per_row` cells from each row. Most are `whole` if so told."""
-        usual = "" if self.separator == ";" else ".," if whole and self.separator == "," else "."
-        return read_numbers(cells, noun, lambda at: self.line_of(at // per_row), usual)
+    def integers(self, chosen: list[int]) -> list[Any] | None:
+        """The chosen columns as Arrow arrays of integers, if the file stores them so and none is missing."""
+        return None
 
-    def subset(self, wanted: Iterable[int]) -> bytes:
-        """The file with only the rows whose flag is set, each as it was written, in the same encoding."""
-        head = self._head()
-        texts = []
-        if self.size_by_arrow:
-            texts = self.data[len(head) :].splitlines(keepends=True)
-        if len(texts) != self.size_by_arrow:
-            texts = [text.encode() for _, _, text in self._records()]
-        titles = [text.encode() for _, _, text in records(lines_of(head), self.separator)]
-        return self.encoded(defused([*titles, *compress(texts, wanted)], self.separator))
+    def numbers(
+        self,
+        cells: list[str],
+        noun: str,
+        per_row: int = 1,
+        whole: bool = False,
+        default: int | Decimal | None = None,
+    ) -> list[int | Decimal]:
+        """The exact values of a column, or of `per_row` cells from each row. An empty cell is `default`.
+
+        `whole` says that fractions are unlikely, so that `1,234` is 1234 in a comma-separated file.
+        """
+        return read_numbers(cells, noun, lambda at: self.line_of(at // per_row), self.trusted(whole), default)
+
+    def trusted(self, whole: bool) -> str:
+        """The marks in a number that can be taken to mean what they do in English."""
+        if self.separator == ";":
+            return ""
+        return ".," if whole and self.separator == "," else "."
+
+    def subset(self, wanted: Iterable[int], suffix: str = "") -> bytes:
+        """A file of the rows whose flag is set: in the format that `suffix` names, or else in this one."""
+        rows = (cells for _, cells in compress(self.rows(ragged=True), wanted))
+        return write_table(rows, suffix, self.header)
 
     def encoded(self, text: bytes) -> bytes:
-        """UTF-8 `text` in the source's encoding, with a BOM if that had one."""
-        if self.source.encoding != "utf-8":
-            return text.decode().encode(self.source.encoding)
-        return codecs.BOM_UTF8 + text if self.source.had_bom else text
+        """UTF-8 `text`, as it would be stored in this table's file."""
+        return text
 
 
 def as_list(column: Any) -> list[Any]:

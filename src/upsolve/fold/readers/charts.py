@@ -1,0 +1,113 @@
+"""A sheet from a table in which each cell names a colour or a stitch."""
+
+from typing import NamedTuple
+
+from upsolve.errors import InputError, quote
+from upsolve.formats.source import Source
+from upsolve.formats.tables import Row, Rows, Table, is_number, read_table
+from upsolve.formats.tables.labels import are_distinct, are_words, is_numbering
+from upsolve.formats.tables.layout import MAX_TITLES, filled_width
+from upsolve.formats.tables.text import TextTable
+
+Records = list[tuple[int, Row]]  # each row's line and cells
+_ADVICE = "if empty cells are the background, add --blanks"
+
+
+class Chart(NamedTuple):
+    table: Table
+    rows: Rows
+    notices: list[str]  # what was left out
+
+
+def read_chart(source: Source, blanks: bool = False, worksheet: str | None = None) -> Chart:
+    """With `blanks`, an empty cell is a colour. Without, it is an error, unless it is outside the chart."""
+    table = read_table(source, comments=False, worksheet=worksheet)
+    records = list(table.grid())
+    if table.index_columns:
+        kept = [at for at in range(table.width) if at not in table.index_columns]
+        records = [(line, [cells[at] for at in kept]) for line, cells in records]
+    filled = [at for at, (_, cells) in enumerate(records) if any(cells)]
+    if not filled and not (blanks and records and records[0][1]):
+        raise InputError("has no colours")
+    titles = [] if table.header else _titles([records[at] for at in filled])
+    notices = [f"line {line}, {quote(cells[0])}, is taken for a title" for line, cells in titles]
+    top = filled[len(titles)] if titles or not blanks else 0
+    records = records[top:] if blanks else records[top : filled[-1] + 1]
+    width = max((len if blanks else filled_width)(cells) for _, cells in records)
+    records = [
+        (line, cells if len(cells) == width else (cells + [""] * width)[:width]) for line, cells in records
+    ]
+    rows = [cells for _, cells in records]
+    labelled = not table.header and _has_labels(rows, blanks)
+    if labelled:
+        rows = [cells[1:] for cells in rows[1:]]
+        if blanks:
+            notices.append("the first row and the first column are taken for labels")
+    if not blanks:
+        _refuse_empty_cells(records[labelled:], table.margin[1])
+    elif not (titles or labelled):
+        rows = _with_margin(rows, *table.margin)
+    if width == 1 and isinstance(table, TextTable) and b'"' not in table.data:
+        _refuse_rows_of_words(rows, records[0][0])
+    return Chart(table, rows, notices)
+
+
+def _titles(filled: Records) -> Records:
+    """A title is a lone first cell that is no number and no colour of the chart.
+
+    It could also be a rare colour before empty cells. So it must be longer than the colours, or have
+    several words, or stand without the separators that every other row has.
+    """
+    lone = 0
+    while lone < min(len(filled) - 1, MAX_TITLES) and not any(filled[lone][1][1:]):
+        lone += 1
+    below = [cells for _, cells in filled[lone:]]
+    if not lone or max(map(filled_width, below)) < 2:
+        return []
+    colours = set().union(*below)
+    longest, regular = max(map(len, colours)), len(set(map(len, below))) == 1
+    firsts = [cells[0] for _, cells in filled[:lone]]
+    for count, (_, (text, *empty)) in enumerate(filled[:lone]):
+        stands_out = len(text) > longest or " " in text or (regular and not empty)
+        if not stands_out or is_number(text) or text in colours or firsts.count(text) > 1:
+            return filled[:count]
+    return filled[:lone]
+
+
+def _has_labels(rows: Rows, blanks: bool) -> bool:
+    """An empty corner, with numbering or else with words that are no colours along both sides."""
+    (corner, *above), below = rows[0], rows[1:]
+    beside = [cells[0] for cells in below]
+    if corner or min(len(above), len(beside)) < (2 if blanks else 1) or len(above) + len(beside) < 3:
+        return False
+    if not (are_distinct(above) and are_distinct(beside)):
+        return False
+    colours = set().union(*(cells[1:] for cells in below))
+    if is_numbering(above):
+        return not are_words(beside) or colours.isdisjoint(beside)
+    return colours.isdisjoint(above) and (is_numbering(beside) or colours.isdisjoint(beside))
+
+
+def _refuse_empty_cells(records: Records, margin: int) -> None:
+    for line, cells in records:
+        if not any(cells):
+            raise InputError(
+                f"this row is empty, but rows below it are not: delete it, or, {_ADVICE}", line=line
+            )
+        if not all(cells):
+            column = margin + cells.index("") + 1
+            raise InputError(f"the colour in column {column} is missing; {_ADVICE}", line=line)
+
+
+def _with_margin(rows: Rows, top: int, left: int) -> Rows:
+    """A worksheet's background starts at A1, as it does in the CSV that is saved from it."""
+    rows = [[""] * left + cells for cells in rows] if left else rows
+    return [[""] * len(rows[0])] * top + rows
+
+
+def _refuse_rows_of_words(rows: Rows, line: int) -> None:
+    """`dark red` is one colour. No colour's name repeats a word, as `r g g r` does."""
+    words = [cells[0].split() for cells in rows]
+    if len(set(map(len, words))) == 1 and any(len(set(row)) < len(row) for row in words):
+        cause = f"{quote(rows[0][0])} may be one colour or several"
+        raise InputError(f"{cause}: put commas between colours, or quotes around one", line=line)

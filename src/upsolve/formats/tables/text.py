@@ -1,0 +1,102 @@
+"""A table that is text, with commas, semicolons, tabs or blanks between its cells."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import compress, islice
+from typing import Any
+
+from upsolve.errors import InputError
+from upsolve.formats.source import Source
+from upsolve.formats.suffixes import TABLE_SUFFIXES, TEXT_SUFFIXES
+from upsolve.formats.tables import table
+from upsolve.formats.tables.formulas import is_formula, may_hold_formula
+from upsolve.formats.tables.layout import IsHeader, declared_separator, find_layout
+from upsolve.formats.tables.records import BLANKS, Row, TextRecord, is_comment, lines_of, records
+from upsolve.formats.tables.writing import joined
+from upsolve.runtime.memory import require
+
+
+class TextTable(table.Table):
+    def __init__(
+        self, source: Source, data: bytes, is_header: IsHeader | None = None, comments: bool = True
+    ) -> None:
+        """`data` is the source's text in UTF-8."""
+        require(8 * len(data), "this table")
+        if b"\0" in data:
+            raise InputError("has a NUL character: it is no text, or is UTF-16, which needs --encoding")
+        if not data.isascii():
+            source.decode(data)
+        self.source, self.data, self.comments = source, data, comments
+        self.separator, layout = find_layout(data, source.suffix, is_header, comments)
+        self.header, self.width, self.first_line = layout
+        self._top = 2 if declared_separator(data) else 1
+
+    def records(self, first_line: int) -> Iterator[tuple[int, Row]]:
+        return ((line, cells) for line, cells, _ in self._text_records(first_line))
+
+    def grid(self) -> Iterator[tuple[int, Row]]:
+        return ((line, cells) for line, cells, _ in self._text_records(1, keep_empty=True))
+
+    def _text_records(self, first_line: int, keep_empty: bool = False) -> Iterator[TextRecord]:
+        first_line = max(first_line, self._top)
+        lines = islice(lines_of(self.data), first_line - 1, None)
+        for record in records(lines, self.separator, first_line, keep_empty):
+            _, cells, text = record
+            marked = self.comments and cells[0].startswith(("#", "%"))
+            if not (marked and (is_comment(text, self.separator) or not any(cells[1:]))):
+                yield record
+
+    def _line_after(self, line: int) -> int:
+        return line + len(next(self._text_records(line))[2].encode().splitlines())
+
+    def _head(self) -> bytes:
+        """What stands above the rows."""
+        return "".join(islice(lines_of(self.data), max(self.first_line, self._top) - 1)).encode()
+
+    def _arrow_columns(self, chosen: list[int], required: list[int]) -> list[Any] | None:
+        if len(self.data) <= table.LARGE or not (first := next(self.records(self.first_line), None)):
+            return None
+        from upsolve.formats.tables.arrow import read_columns
+
+        head = "".join(islice(lines_of(self.data), first[0] - 1)).encode()  # with any comments
+        return read_columns(self.data[len(head) :], self.separator, self.width, chosen, required)
+
+    def subset(self, wanted: Iterable[int], suffix: str = "") -> bytes:
+        """In this table's own format, each row stays as it was written. Text keeps its encoding."""
+        if not self._fits(suffix):
+            converted = super().subset(wanted, suffix)
+            return self.encoded(converted) if suffix in TEXT_SUFFIXES else converted
+        head = self._head()
+        texts = self.data[len(head) :].splitlines(keepends=True) if self.size_by_arrow else []
+        if len(texts) != self.size_by_arrow:
+            texts = [text.encode() for _, _, text in self._text_records(self.first_line)]
+        titles = [text.encode() for _, _, text in records(lines_of(head), self.separator)]
+        return self.encoded(self._defused([*titles, *compress(texts, wanted)]))
+
+    def _fits(self, suffix: str) -> bool:
+        """Whether this text is what a file with that ending should hold."""
+        if suffix in TEXT_SUFFIXES and self.separator == BLANKS:
+            return False
+        if suffix == self.source.suffix or suffix not in TABLE_SUFFIXES:
+            return True
+        return suffix == (".tsv" if self.separator == "\t" else ".csv")
+
+    def _defused(self, texts: list[bytes]) -> bytes:
+        """The records as they are, except those with a cell that a spreadsheet would run."""
+        whole = b"".join(texts)
+        if self.separator == BLANKS or not may_hold_formula(whole):
+            return whole
+
+        def rewritten(text: bytes) -> bytes:
+            rows = [cells for _, cells, _ in records(lines_of(text), self.separator)]
+            if not any(is_formula(cell) for row in rows for cell in row):
+                return text
+            return joined(rows, self.separator, "\r\n" if text.endswith(b"\r\n") else "\n").encode()
+
+        return b"".join([rewritten(text) if may_hold_formula(text) else text for text in texts])
+
+    def encoded(self, text: bytes) -> bytes:
+        """UTF-8 `text` in the source's encoding, with a BOM if that had one."""
+        if self.source.encoding != "utf-8":
+            return text.decode().encode(self.source.encoding)
+        return codecs.BOM_UTF8 + text if self.source.had_bom else text

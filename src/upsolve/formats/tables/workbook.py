@@ -1,0 +1,153 @@
+"""A table in an xlsx workbook, read by calamine. A formula counts as the value that was saved with it."""
+
+import io
+import re
+import zipfile
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import compress, islice
+from operator import itemgetter
+from typing import Any
+
+from upsolve.errors import InputError, need, quote
+from upsolve.formats.source import Source
+from upsolve.formats.suffixes import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
+from upsolve.formats.tables import table
+from upsolve.formats.tables.arrow import as_arrow, has_pyarrow, is_full
+from upsolve.formats.tables.layout import SAMPLE, IsHeader, layout_of_cells
+from upsolve.formats.tables.records import Row, trimmed
+from upsolve.formats.tables.values import as_text
+from upsolve.formats.tables.writing import as_workbook
+from upsolve.runtime.memory import require
+
+MAX_UNZIPPED = 1 << 31
+_BYTES_A_CELL = 64  # calamine's, and a list's
+_WIDE_CELL = re.compile(rb' r="([A-Z]{2,}|[A-Z](?=\d{8}))\d+"[^>/]*+>')  # filled, and past column Z
+_FILLED_CELL = re.compile(rb' r="[A-Z]+(\d{1,12})"[^>/]*+>')
+
+
+class WorkbookTable(table.Table):
+    """The table starts at its first filled column, wherever on the worksheet that is."""
+
+    def __init__(
+        self, source: Source, data: bytes, is_header: IsHeader | None, comments: bool, worksheet: str | None
+    ) -> None:
+        calamine = need("python_calamine", "excel")
+        self.source, self.data, self.comments = source, data, comments
+        try:
+            _check_extent(data)
+            sheet = _chosen(calamine, calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)), worksheet)
+            self._values: list[list[Any]] = sheet.to_python()
+        except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise InputError(f"cannot be read as an xlsx workbook: {error}") from None
+        self.name: str = sheet.name
+        self.margin = sheet.start or (0, 0)
+        self._top = self.margin[0]
+        sample = list(islice(self.records(1), SAMPLE))
+        self.header, self.width, self.first_line = layout_of_cells(sample, is_header)
+
+    def _below(self, first_line: int) -> list[list[Any]]:
+        return self._values[max(0, first_line - 1 - self._top) :]
+
+    def _stored(self, first_line: int) -> Iterator[tuple[int, Row, list[Any]]]:
+        """Like `records`, with each row's values."""
+        for line, values in enumerate(self._below(first_line), max(first_line, self._top + 1)):
+            cells = list(map(as_text, values))
+            marked = self.comments and cells[0].startswith(("#", "%"))
+            if any(cells[1:]) if marked else any(cells):
+                yield line, cells, values
+
+    def records(self, first_line: int) -> Iterator[tuple[int, Row]]:
+        return ((line, cells) for line, cells, _ in self._stored(first_line))
+
+    def grid(self) -> Iterator[tuple[int, Row]]:
+        for line, values in enumerate(self._values, self._top + 1):
+            yield line, list(map(as_text, values))
+
+    def _arrow_columns(self, chosen: list[int], required: list[int]) -> list[Any] | None:
+        rows = self._below(self.first_line)
+        if len(self.data) <= table.LARGE or not rows or len(rows[0]) != self.width or not has_pyarrow():
+            return None
+        arrays = [_strings(list(map(itemgetter(at), rows))) for at in chosen]
+        full = [at for at, strings in zip(chosen, arrays, strict=True) if strings and is_full(strings)]
+        # A filled cell past the first shows that its row is neither empty nor a comment.
+        return arrays if all(arrays) and set(required) <= set(full) and any(full) else None
+
+    def subset(self, wanted: Iterable[int], suffix: str = "") -> bytes:
+        """As a workbook, this worksheet's values keep their types; formats and formulas are left behind."""
+        if suffix in TABLE_SUFFIXES and suffix not in WORKBOOK_SUFFIXES:
+            return super().subset(wanted, suffix)
+        head = self._values[: max(0, self.first_line - 1 - self._top)]
+        rows = [values for _, _, values in compress(self._stored(self.first_line), wanted)]
+        return as_workbook(head + rows, suffix if suffix in WORKBOOK_SUFFIXES else ".xlsx", self.name)
+
+
+def _chosen(calamine: Any, book: Any, name: str | None) -> Any:
+    """The worksheet with this name, or else the only visible one that has cells."""
+    listed = [about for about in book.sheets_metadata if about.typ == calamine.SheetTypeEnum.WorkSheet]
+    names = [about.name for about in listed]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    if name is not None:
+        for known in names:
+            if known.casefold() == name.casefold():
+                return load(known)
+        raise InputError(f"has no worksheet called {quote(name)}, only {', '.join(map(quote, names))}")
+    visible = [about.name for about in listed if about.visible == calamine.SheetVisibleEnum.Visible]
+    if not visible:
+        raise InputError("has no worksheet")
+    filled = [sheet for sheet in map(load, visible) if sheet.start is not None]
+    if len(filled) > 1:
+        raise InputError(
+            f"has the worksheets {', '.join(quote(sheet.name) for sheet in filled[:20])}: "
+            "save one as a file of its own, or name it to fold or cycles with --worksheet"
+        )
+    return filled[0] if filled else load(visible[0])
+
+
+def _check_extent(data: bytes) -> None:
+    """calamine allocates the whole rectangle around the filled cells, and aborts the process if it cannot."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        if not any(part.filename.lower() == "xl/workbook.xml" for part in parts):
+            raise InputError("is a zip archive, but no xlsx workbook; unzip it, or save the table as .xlsx")
+        if (size := sum(part.file_size for part in parts)) > MAX_UNZIPPED:
+            raise InputError("unzips to more than 2 GiB, the limit for a workbook; save the table as CSV")
+        require(3 * size, "this workbook")
+        for part in (part for part in parts if part.filename.lower().startswith("xl/worksheets/")):
+            columns = {name for chunk in _chunks(archive, part) for name in _WIDE_CELL.findall(chunk)}
+            if columns:
+                width = max(map(_column_number, columns))
+                rows = (row for chunk in _chunks(archive, part) for row in set(_FILLED_CELL.findall(chunk)))
+                height = max(map(int, rows), default=0)
+                require(_BYTES_A_CELL * height * width, f"a worksheet of {height:,} x {width:,} cells")
+
+
+def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
+    """They overlap, so that every tag is whole in one."""
+    with archive.open(part) as file:
+        overlap = b""
+        while chunk := file.read(1 << 20):
+            yield overlap + chunk
+            overlap = chunk[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:8])))
+
+
+def _strings(values: list[Any]) -> Any:
+    """`as_text` of each value as an Arrow array, or None if one has a NUL."""
+    import pyarrow
+
+    kinds = set(map(type, values))
+    if kinds == {float}:
+        buffers = [None, pyarrow.py_buffer(array("d", values))]
+        numbers = pyarrow.Array.from_buffers(pyarrow.float64(), len(values), buffers)
+        try:
+            return pyarrow.chunked_array([numbers.cast(pyarrow.int64()).cast(pyarrow.large_string())])
+        except pyarrow.ArrowInvalid:  # not all are whole
+            pass
+    strings = as_arrow(list(map(trimmed if kinds == {str} else as_text, values)))
+    return strings if len(strings) == len(values) else None

@@ -1,0 +1,127 @@
+"""Parquet and xlsx give the cells of the CSV that pandas writes from the same frame."""
+
+import datetime
+import io
+from decimal import Decimal
+from functools import partial
+
+import openpyxl
+import pandas
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from upsolve import InputError
+from upsolve.formats.source import Source
+from upsolve.formats.tables import as_list, read_table, write_table
+from upsolve.formats.tables import table as table_module
+
+FRAME = pandas.DataFrame(
+    {
+        "x": ["a", "@b", "007"],
+        "y": [1, 12_345_678_901, -3],
+        "length": [0.1, None, 2.5],
+        "open": [True, False, True],
+        "kind": pandas.Categorical(["p", "q", "p"]),
+        "laid": [datetime.date(2020, 1, day) for day in (1, 2, 3)],
+    }
+)
+
+
+def read(data, name="table", **options):
+    return read_table(Source.of(data, name), lambda row, *_: row[:2] == ["x", "y"], **options)
+
+
+def cells_of(table):
+    return [row for _, row in table.rows()]
+
+
+def saved(frame, suffix, **options):
+    (frame.to_excel if suffix == ".xlsx" else frame.to_parquet)(file := io.BytesIO(), index=False, **options)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, cells in sheets.items():
+        sheet = book.create_sheet(name)
+        for place, value in cells.items():
+            sheet[place] = value
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("large", [0, 1 << 20])
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
+def test_cells_are_those_of_the_csv(monkeypatch, suffix, large):
+    monkeypatch.setattr(table_module, "LARGE", large)
+    expected, table = read(FRAME.to_csv(index=False)), read(saved(FRAME, suffix))
+    assert (table.header, cells_of(table)) == (expected.header, cells_of(expected))
+    columns = [list(column) for column in zip(*cells_of(expected), strict=True)]
+    assert table.columns([2, 0]) == [columns[2], columns[0]]
+    assert list(map(as_list, table.columns(list(range(6)), sparse=[2]))) == columns
+    assert table.numbers(columns[2], "cost", default=7) == [Decimal("0.1"), 7, Decimal("2.5")]
+
+
+@pytest.mark.parametrize("output", [".xlsx", ".parquet", ".csv", ".tsv"])
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet", ".csv"])
+def test_a_subset_in_any_format(suffix, output):
+    table = read(FRAME.to_csv(index=False) if suffix == ".csv" else saved(FRAME, suffix), "a" + suffix)
+    data = table.subset([0, 1, 1], output)
+    assert cells_of(read(data, "a" + output)) == cells_of(table)[1:]
+    if output == suffix != ".csv":
+        load = partial(pandas.read_excel, engine="openpyxl") if suffix == ".xlsx" else pandas.read_parquet
+        assert load(io.BytesIO(data))["y"].tolist() == [12_345_678_901, -3]
+
+
+def test_a_workbook_holds_no_formula():
+    sheet = openpyxl.load_workbook(io.BytesIO(write_table([["=1+1", "#N/A"]], ".xlsx"))).active
+    assert [(cell.value, cell.data_type) for cell in sheet[1]] == [("=1+1", "s"), ("#N/A", "s")]
+    with pytest.raises(InputError, match="cannot hold the cell"):
+        write_table([["\x01"]], ".xlsx")
+
+
+def test_parquet_types():
+    columns = {
+        "x": pyarrow.array([12_345_678_901.0, float("nan")]),
+        "y": pyarrow.array([0.1, 2], pyarrow.float32()),
+        "ids": [[1, 2], None],
+        "a.b": [b"\xff", b"ok"],
+        "n": [5, None],
+    }
+    pyarrow.parquet.write_table(pyarrow.table(columns), file := io.BytesIO())
+    table = read(file.getvalue())
+    expected = [["12345678901", "0.1", "[1, 2]", "\\xff", "5"], ["", "2", "", "ok", ""]]
+    assert cells_of(table) == expected == list(map(list, zip(*table.columns([0, 1, 2, 3, 4]), strict=True)))
+    assert table.integers([4]) is None
+    assert read(saved(FRAME, ".parquet")).integers([1])[0].to_pylist() == FRAME["y"].tolist()
+
+
+def test_a_table_anywhere_on_a_worksheet():
+    table = read(workbook(pipes={"C2": "Pipes", "C4": "x", "D4": "y", "C5": 1, "D5": 2, "C7": "a"}))
+    assert table.titles == [(2, ["Pipes", ""])]
+    assert list(table.rows()) == [(5, ["1", "2"]), (7, ["a", ""])]
+
+
+def test_several_worksheets():
+    data = workbook(nodes={"A1": "a"}, edges={"A1": "b", "B1": "c"})
+    assert cells_of(read(data, worksheet="Edges")) == [["b", "c"]]
+    with pytest.raises(InputError, match=r"'nodes', 'edges': .* --worksheet"):
+        read(data)
+    with pytest.raises(InputError, match="no worksheet called 'links'"):
+        read(data, worksheet="links")
+
+
+@pytest.mark.parametrize(
+    ("make", "name", "message"),
+    [
+        (lambda: saved(FRAME, ".parquet")[:-20], "a", "cannot be read as Parquet"),
+        (lambda: saved(FRAME, ".xlsx")[:-200], "a", "cannot be read as an xlsx"),
+        (lambda: b"x,y\n", "a.xlsx", "cannot be read as an xlsx"),
+        (lambda: b"\xd0\xcf\x11\xe0", "a.xls", "is a .xls spreadsheet"),
+        (lambda: workbook(far={"A1": 1, "XFD1048576": 2}), "a", "1,048,576 x 16,384 cells"),
+    ],
+)
+def test_bad_files(make, name, message):
+    with pytest.raises(InputError, match=message):
+        read(make(), name)
