@@ -148,7 +148,7 @@ class Source:
 
     def binary(self, threads: int = 1) -> memoryview:
         """All of `raw_chunks`. It is a copy: a mapped file could be changed or cut short under a kernel."""
-        if self.zipped or (size := self.size()) is None or size <= CHUNK or not hasattr(os, "preadv"):
+        if not (size := self._size_if_large()):
             return self._gathered(self.raw_chunks())
         require(size, "this file")
         data, start = zeros("B", size), self.stream.tell()
@@ -158,6 +158,18 @@ class Source:
             threads=threads,
         )
         return data
+
+    def plain_span(self) -> range | None:
+        """Where the text is, past any BOM, if this is a large, plain UTF-8 file that `read_at` can read."""
+        if self.encoding != "utf-8" or not (size := self._size_if_large()):
+            return None
+        start = self.stream.tell()
+        self.had_bom = self.starts_with((codecs.BOM_UTF8,))
+        return range(start + 3 if self.had_bom else start, start + size)
+
+    def _size_if_large(self) -> int:
+        size = 0 if self.zipped or not hasattr(os, "preadv") else self.size() or 0
+        return size if size > CHUNK else 0
 
     def read_at(self, position: int, room: memoryview) -> None:
         """Fill `room` from a plain file that was long enough when it was measured. Any thread may call."""

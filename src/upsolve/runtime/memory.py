@@ -35,8 +35,11 @@ _HUGE_PAGE = 2 << 20
 _ALWAYS_FITS = 128 << 20
 
 
-def zeros(kind: str, count: int) -> memoryview:
-    """`count` zeros of a `struct` type. A large array takes memory only where it is touched."""
+def zeros(kind: str, count: int, sparse: bool = False) -> memoryview:
+    """`count` zeros of a `struct` type.
+
+    A large array takes memory only where it is touched: in huge pages, or in small ones if it is `sparse`.
+    """
     size = count * ITEM_SIZES[kind]
     item: Any = kind
     if size < _HUGE_PAGE // 2:
@@ -50,7 +53,9 @@ def zeros(kind: str, count: int) -> memoryview:
     except OSError as error:
         raise MemoryError from error
     try:  # noqa: SIM105 (contextlib is slow to import)
-        pages.madvise(mmap.MADV_HUGEPAGE)  # far fewer page faults and TLB misses
+        pages.madvise(
+            mmap.MADV_NOHUGEPAGE if sparse else mmap.MADV_HUGEPAGE
+        )  # huge ones save faults and TLB misses
     except (AttributeError, OSError):
         pass
     return memoryview(pages)[:size].cast(item)

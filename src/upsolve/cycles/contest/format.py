@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from upsolve.cycles.cutter import Cutter, check_size
+from upsolve.cycles.cutter import check_size
+from upsolve.cycles.fewest import Batch, Cutter
 from upsolve.cycles.graph import Graph
-from upsolve.cycles.kernels import forest
+from upsolve.cycles.kernels import edges
 from upsolve.errors import InputError, counted
 from upsolve.formats.integers import Block, Integers, pairs_as_text
 from upsolve.problem.solution import Solution
-from upsolve.runtime.memory import zeros
+from upsolve.runtime.memory import Pool, zeros
 from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from upsolve.cycles.solver import Cut
+    from upsolve.formats.integers import Piece
     from upsolve.formats.source import Source
 
-    Parsed = tuple[Block, memoryview, int]  # and its vertices from index 1, and how many are in range
+    Parsed = tuple[Block, Batch, memoryview, int]  # the vertices from index 1, and how many are in range
 
 
 class _Reader:
@@ -36,37 +38,35 @@ class _Reader:
         except InputError as error:
             raise integers.error(error.cause) from None
         self.ends_seen = self.odd_end = 0
-        self.spare: list[tuple[memoryview, memoryview]] = []
+        self.batches = Pool(Batch)
 
-    def feed(self, take: Callable[[memoryview], object], threads: int) -> None:
-        integers, self.take = self.integers, take
-        self._pass_on(*self._narrowed(integers.block.values[integers.used :], zeros("i", 0)))
-        pipeline(integers.unparsed, self._parse, self._finish, threads=threads)
-        integers.check_token()
+    def first_edges(self) -> tuple[Batch, memoryview]:
+        """Those that were parsed with the header."""
+        _, batch, ends, valid = self._narrowed(self.integers.block, self.integers.used)
+        return batch, self._checked(ends, valid)
+
+    def parse(self, piece: Piece) -> Parsed:
+        """Any thread may call this."""
+        return self._narrowed(self.integers.load(piece), 0)
+
+    def next_edges(self, parsed: Parsed) -> tuple[Batch, memoryview]:
+        """The whole edges that end in the next block, and the batch whose memory holds them."""
+        block, batch, ends, valid = parsed
+        self.integers.enter(block)
+        return batch, self._checked(ends, valid)
+
+    def expect_end(self) -> None:
+        self.integers.check_token()
         if self.ends_seen < 2 * self.edges:
             seen = counted(self.ends_seen // 2, "edge")
-            raise integers.error(f"the input ends after {seen}, but the header promises {self.edges:,}")
+            raise self.integers.error(f"the input ends after {seen}, but the header promises {self.edges:,}")
 
-    def _parse(self, data: bytes) -> Parsed:
-        try:
-            values, ends = self.spare.pop()
-        except IndexError:
-            values, ends = zeros("q", 0), zeros("i", 0)
-        block = Block(data, values)
-        return block, *self._narrowed(block.values, ends)
+    def _narrowed(self, block: Block, start: int) -> Parsed:
+        batch, values = self.batches.take(), block.values[start:]
+        ends = batch.room("ends", len(values) + 1)
+        return block, batch, ends, edges.narrow(values, 1, self.vertices, ends[1:])
 
-    def _narrowed(self, values: memoryview, ends: memoryview) -> tuple[memoryview, int]:
-        if len(ends) <= len(values):
-            ends = zeros("i", len(values) + len(values) // 4 + 1)
-        return ends, forest.narrow(values, 1, self.vertices, ends[1:])
-
-    def _finish(self, parsed: Parsed) -> None:
-        block, ends, valid = parsed
-        self.integers.enter(block)
-        self._pass_on(ends, valid)
-        self.spare.append((block.room, ends))
-
-    def _pass_on(self, ends: memoryview, valid: int) -> None:
+    def _checked(self, ends: memoryview, valid: int) -> memoryview:
         integers = self.integers
         wanted = 2 * self.edges - self.ends_seen
         integers.used += min(valid, wanted)
@@ -74,35 +74,48 @@ class _Reader:
             if valid >= wanted:
                 integers.expect_end(f"the header's {counted(self.edges, 'edge')}")
             raise integers.error(f"vertex {integers.take(1)[0]} is not from 1 to n = {self.vertices}")
-        if valid:
-            ends[0] = self.odd_end  # an edge may straddle two blocks
-            start, self.odd_end = 1 - self.ends_seen % 2, ends[valid]
-            self.ends_seen += valid
-            self.take(ends[start : valid + 1 - self.ends_seen % 2])
+        ends[0] = self.odd_end  # an edge may straddle two blocks
+        start, self.odd_end = 1 - self.ends_seen % 2, ends[valid]
+        self.ends_seen += valid
+        return ends[start : valid + 1 - self.ends_seen % 2]
 
 
 def read(source: Source, threads: int = 1) -> Graph:
     """The whole graph. There is a vertex 0, which has no edges."""
-    reader, ends = _Reader(source), bytearray()
-    reader.feed(ends.extend, threads)
-    return Graph(ends=memoryview(ends).cast("i"), order=reader.vertices + 1, protected=reader.protected)
+    reader, all_ends = _Reader(source), bytearray()
+
+    def keep(batch: Batch, ends: memoryview) -> None:
+        all_ends.extend(ends)
+        reader.batches.give_back(batch)
+
+    keep(*reader.first_edges())
+    pipeline(
+        reader.integers.pieces, reader.parse, lambda parsed: keep(*reader.next_edges(parsed)), threads=threads
+    )
+    reader.expect_end()
+    return Graph(ends=memoryview(all_ends).cast("i"), order=reader.vertices + 1, protected=reader.protected)
 
 
 def stream(source: Source, witness: bool, threads: int) -> Solution:
     """Solve while reading, holding only the edges at protected vertices."""
     reader = _Reader(source)
     cutter = Cutter(reader.vertices + 1, reader.edges, reader.protected, "ends" if witness else None, threads)
-    reader.feed(cutter.add, threads)
+    reader.batches = cutter.batches
+
+    def accept(parsed: Parsed) -> None:
+        cutter.add(cutter.split(*reader.next_edges(parsed)))
+
+    cutter.add(cutter.split(*reader.first_edges()))
+    cutter.feed(reader.integers.pieces, reader.parse, accept)
+    reader.expect_end()
     return _solution(cutter.finish(), cutter.ends, None)
 
 
 def solution(cut: Cut) -> Solution:
     def ends() -> list[memoryview]:
-        return [
-            memoryview(bytearray().join(cut.graph.ends[2 * at : 2 * at + 2] for at in cut.positions)).cast(
-                "i"
-            )
-        ]
+        taken = zeros("i", 2 * cut.count)
+        edges.take_edges(cut.graph.ends, cut._positions, taken)
+        return [taken]
 
     return _solution(cut.count, ends, cut)
 
@@ -110,7 +123,7 @@ def solution(cut: Cut) -> Solution:
 def _solution(count: int, ends: Callable[[], list[memoryview]], cut: Cut | None) -> Solution:
     def text(within: bytes, after: bytes) -> Iterator[memoryview]:
         for part in ends():
-            forest.put_smaller_first(part)
+            edges.put_smaller_first(part)
             yield from pairs_as_text(part, within, after)
 
     def fields() -> dict[str, object]:

@@ -1,22 +1,33 @@
-"""Decimal integers to and from bytes."""
+"""Decimal integers to and from bytes.
+
+A stretch of nothing but digits and blanks is parsed in passes that the compiler can vectorise: check its
+bytes, gather the eight bytes before each number's end as one word, and turn all the words into numbers.
+Anything else is parsed a byte at a time.
+"""
+
+# vector levels: v3 v4
 
 from __future__ import annotations
 
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.runtime.primitives import load_word, trailing_zeros
+    from cython.cimports.upsolve.runtime.primitives import count_ones, fourth_bits, load_word, trailing_zeros
 else:
-    from upsolve.runtime.primitives import load_word, trailing_zeros
+    from upsolve.runtime.primitives import count_ones, fourth_bits, load_word, trailing_zeros
 
 COMPILED = cy.compiled
 
-EACH_BYTE = cy.declare(cy.const[cy.ulonglong], 0x0101010101010101)
-ALL_BITS = cy.declare(cy.const[cy.ulonglong], 0xFFFFFFFFFFFFFFFF)
-BYTE_PAIRS = cy.declare(cy.const[cy.ulonglong], 0x00FF00FF00FF00FF)
-BYTE_QUADS = cy.declare(cy.const[cy.ulonglong], 0x0000FFFF0000FFFF)
-STEP = cy.declare(cy.const[cy.int], 224)  # bytes whose counts fit in a byte
+EACH_BYTE = cy.declare(cy.const[cy.longlong], 0x0101010101010101)
+BYTE_PAIRS = cy.declare(cy.const[cy.longlong], 0x00FF00FF00FF00FF)
+BYTE_QUADS = cy.declare(cy.const[cy.longlong], 0x0000FFFF0000FFFF)
 LARGEST = cy.declare(cy.const[cy.longlong], 0x7FFFFFFFFFFFFFFF)
+
+# A window is 64 bytes: 55 in which numbers may end, after 9 that show whether one has more than 8 digits.
+WINDOW = cy.declare(cy.const[cy.int], 55)
+STRETCH = cy.declare(cy.const[cy.int], 55 * 64)
+MARGIN = cy.declare(cy.const[cy.int], 16)  # bytes that are read before a stretch
+SPARE_VALUES = 55 * 32 + 16  # that a stretch may use as scratch space
 
 
 @cy.cfunc
@@ -25,19 +36,6 @@ LARGEST = cy.declare(cy.const[cy.longlong], 0x7FFFFFFFFFFFFFFF)
 @cy.exceptval(check=False)
 def is_blank(byte: cy.uchar) -> cy.bint:
     return ((byte == 32) | (byte >= 9) & (byte <= 13)) != 0
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-@cy.overflowcheck(False)
-def join_digits(digits: cy.ulonglong, count: cy.int) -> cy.longlong:
-    """The number that the `count` lowest bytes spell: neighbours are joined in twos, fours and eights."""
-    digits = digits << (64 - 8 * count) & ALL_BITS
-    digits = (digits * (10 << 8 | 1) >> 8) & BYTE_PAIRS
-    digits = (digits * (100 << 16 | 1) >> 16) & BYTE_QUADS
-    return (digits * (cy.cast(cy.ulonglong, 10000) << 32 | 1) & ALL_BITS) >> 32
 
 
 @cy.cfunc
@@ -64,125 +62,132 @@ def parse_token(
 @cy.cfunc
 @cy.nogil
 @cy.exceptval(check=False)
-def census(
-    data: cy.const[cy.uchar][::1], start: cy.Py_ssize_t, steps: cy.Py_ssize_t
-) -> tuple[cy.Py_ssize_t, cy.Py_ssize_t]:
-    """The numbers that end in a stretch (-1 unless it is all digits and blanks), and its line breaks."""
-    numbers: cy.Py_ssize_t = 0
-    lines: cy.Py_ssize_t = 0
+def lines_if_plain(data: cy.const[cy.uchar][::1], start: cy.Py_ssize_t) -> cy.Py_ssize_t:
+    """The line breaks in a stretch, or -1 unless it is all digits and blanks."""
+    breaks: cy.ushort = 0  # narrow, so that a vector holds many
     strange: cy.uchar = 0
-    for step in range(steps):
-        ends: cy.uchar = 0  # byte-wide, so that the loop takes a whole vector at a time
-        breaks: cy.uchar = 0
-        first = start + step * STEP
-        for at in range(STEP):
-            byte = data[first + at]
-            is_digit: cy.uchar = cy.cast(cy.uchar, byte ^ 48) < 10
-            ends += is_digit & (data[first + at + 1] < 48)
-            breaks += byte == 10
-            strange |= (is_digit | is_blank(byte)) ^ 1
-        numbers, lines = numbers + ends, lines + breaks
-    return -1 if strange else numbers, lines
+    for at in range(STRETCH):
+        byte = data[start + at]
+        is_digit: cy.uchar = cy.cast(cy.uchar, byte ^ 48) < 10
+        breaks += byte == 10
+        strange |= (is_digit | is_blank(byte)) ^ 1
+    return -1 if strange else breaks
 
 
 @cy.cfunc
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-@cy.overflowcheck(False)
-def next_number(
-    data: cy.const[cy.uchar][::1], at: cy.Py_ssize_t, values: cy.longlong[::1], index: cy.Py_ssize_t
+def gather(
+    data: cy.const[cy.uchar][::1],
+    start: cy.Py_ssize_t,
+    back: cy.int,
+    words: cy.longlong[::1],
+    count: cy.Py_ssize_t,
+) -> tuple[cy.Py_ssize_t, cy.bint]:
+    """Append the word that starts `back` bytes before each number's end in a stretch.
+
+    Returns the new count, and whether a number has more than 8 digits.
+    """
+    long_runs: cy.ulonglong = 0
+    for window in range(STRETCH // WINDOW):
+        first = start + window * WINDOW
+        digits: cy.ulonglong = fourth_bits(data, first - 9)  # of digits and blanks, only digits have bit 4
+        ends: cy.ulonglong = (digits >> 8) & ~(digits >> 9) & LARGEST >> 8
+        runs: cy.ulonglong = digits & digits >> 1
+        runs &= runs >> 2
+        long_runs |= runs & runs >> 4 & digits >> 8
+        found = count
+        count += count_ones(ends)
+        while found < count:
+            for _ in range(8):  # whether or not there are so many: the wasted loads cost less than a branch
+                word = load_word(
+                    data, first - back + trailing_zeros(ends | cy.cast(cy.ulonglong, 1) << WINDOW)
+                )
+                words[found] = word & LARGEST  # no digit or blank has the top bit
+                ends &= ends - 1
+                found += 1
+    return count, long_runs != 0
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def last_number(word: cy.ulonglong) -> cy.longlong:
+    """What the digits at the end of a word spell: neighbours are joined in twos, fours and eights."""
+    before: cy.ulonglong = ~word & EACH_BYTE * 16  # bit 4 of the last blank, and then of all bytes before it
+    before |= before >> 8
+    before |= before >> 16
+    before |= before >> 32
+    digits: cy.ulonglong = word & EACH_BYTE * 15 & ~(before - (before >> 4))
+    digits = (digits * 10 + (digits >> 8)) & BYTE_PAIRS
+    digits = (digits * 100 + (digits >> 16)) & BYTE_QUADS
+    return (digits & 0xFFFF) * 10000 + (digits >> 32)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def all_digits(word: cy.longlong) -> cy.bint:
+    return word & EACH_BYTE * 16 == EACH_BYTE * 16
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def parse_stretch(
+    data: cy.const[cy.uchar][::1], start: cy.Py_ssize_t, values: cy.longlong[::1], first: cy.Py_ssize_t
 ) -> cy.Py_ssize_t:
-    """Parse a number that the census counted, eight digits at a time, and pass the blank after it.
-
-    One of 18 digits or more may become -1.
-    """
-    while not data[at] & 16:  # among digits and blanks, only digits have this bit
-        at += 1
-    word: cy.ulonglong = load_word(data, at)
-    blanks: cy.ulonglong = ~word & EACH_BYTE * 16
-    if blanks:
-        length: cy.int = trailing_zeros(blanks) >> 3
-        values[index] = join_digits(word & EACH_BYTE * 15, length)
-        return at + length + 1
-    value = join_digits(word & EACH_BYTE * 15, 8)
-    at += 8
-    while data[at] & 16:
-        value = value * 10 + (data[at] & 15) if 0 <= value < LARGEST // 100 else -1
-        at += 1
-    values[index] = value
-    return at + 1
-
-
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def parse_plain(
-    data: cy.const[cy.uchar][::1], values: cy.longlong[::1]
-) -> tuple[cy.Py_ssize_t, cy.Py_ssize_t, cy.Py_ssize_t]:
-    """`parse` for nearly all of the data if it holds only modest unsigned numbers; else for none of it.
-
-    Where a number starts depends on the one before, so two halves are parsed in turn, to overlap the waits.
-    """
-    steps = (len(data) - 16) // (2 * STEP)  # so that a word can be loaded from any number counted
-    middle, end = steps * STEP, 2 * steps * STEP
-    if steps <= 0 or not (is_blank(data[end]) or 48 <= data[end] <= 57):
-        return 0, 0, 0
-    early: cy.Py_ssize_t
-    late: cy.Py_ssize_t
-    early_lines: cy.Py_ssize_t
-    late_lines: cy.Py_ssize_t
-    early, early_lines = census(data, 0, steps)
-    late, late_lines = census(data, middle, steps)
-    if early <= 0 or late <= 0:
-        return 0, 0, 0
-    at: cy.Py_ssize_t = 0
-    later = token_start(data, middle)
-    signs: cy.longlong = 0
-    for index in range(min(early, late)):
-        at, later = next_number(data, at, values, index), next_number(data, later, values, early + index)
-        signs |= values[index] | values[early + index]
-    for index in range(late, early):
-        at = next_number(data, at, values, index)
-        signs |= values[index]
-    for index in range(2 * early, early + late):
-        later = next_number(data, later, values, index)
-        signs |= values[index]
-    if signs < 0:
-        return 0, 0, 0
-    return early + late, token_start(data, end), early_lines + late_lines
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-def token_start(data: cy.const[cy.uchar][::1], at: cy.Py_ssize_t) -> cy.Py_ssize_t:
-    """`at`, moved back to the start of any token that it is in."""
-    while at and not is_blank(data[at]) and not is_blank(data[at - 1]):
-        at -= 1
-    return at
+    """Append the numbers that end in a plain stretch. Returns the new count, or -1 if one has 16 digits."""
+    count: cy.Py_ssize_t
+    has_long: cy.bint
+    count, has_long = gather(data, start, 8, values, first)
+    if not has_long:
+        for index in range(first, count):
+            values[index] = last_number(values[index])
+        return count
+    gather(data, start, 16, values, count)
+    too_long: cy.longlong = 0
+    for index in range(first, count):
+        low = values[index]
+        high: cy.longlong = values[index + count - first] if all_digits(low) else EACH_BYTE * 32  # blanks
+        too_long |= all_digits(high)
+        values[index] = last_number(high) * 100000000 + last_number(low)
+    return -1 if too_long else count
 
 
 def parse(data: cy.const[cy.uchar][::1], values: cy.longlong[::1]) -> tuple[int, int, int]:
     """Parse up to the first bad token. Returns the values, bytes and line breaks passed.
 
-    `values` has room for a token in every two bytes.
+    `values` has room for a token in every two bytes, and SPARE_VALUES more.
     """
-    count: cy.Py_ssize_t
-    at: cy.Py_ssize_t
-    lines: cy.Py_ssize_t
+    count: cy.Py_ssize_t = 0
+    at: cy.Py_ssize_t = 0
+    lines: cy.Py_ssize_t = 0
+    next_try: cy.Py_ssize_t = MARGIN
     with cy.nogil:
-        count, at, lines = parse_plain(data, values)
         while at < len(data):
             if is_blank(data[at]):
                 lines += data[at] == 10
                 at += 1
-            else:
-                end = parse_token(data, at, values, count)
-                if end < 0:
-                    break
-                at, count = end, count + 1
+                continue
+            if next_try <= at <= len(data) - STRETCH:  # a token starts here, so a blank is before it
+                next_try = at + STRETCH
+                breaks = lines_if_plain(data, at)
+                if breaks >= 0:
+                    parsed = parse_stretch(data, at, values, count)
+                    if parsed > count:
+                        count, lines, at = parsed, lines + breaks, at + STRETCH
+                        while not is_blank(data[at - 1]):  # back to the start of a number that is cut
+                            at -= 1
+                        next_try = at
+                        continue
+            end = parse_token(data, at, values, count)
+            if end < 0:
+                break
+            at, count = end, count + 1
     return count, at, lines
 
 
