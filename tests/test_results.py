@@ -4,7 +4,8 @@ import pickle
 import numpy as np
 import pytest
 
-from upsolve import InputError, cycles, fold, game, segment
+from upsolve import InputError, contest, cycles, fold, game, segment
+from upsolve.result import Record, replace
 
 pytestmark = pytest.mark.small
 
@@ -38,3 +39,22 @@ def test_a_long_result_prints_briefly():
 
 def test_errors_pickle():
     assert str(pickle.loads(pickle.dumps(InputError("bad", "a.in", 3)))) == "a.in: line 3: bad"
+
+
+def test_a_record_has_exactly_its_fields():
+    class Limits(Record):
+        name: str
+        seconds: float = 2
+
+    assert replace(Limits(name="a"), seconds=3).seconds == 3
+    with pytest.raises(TypeError, match="Limits has no field 'nmae', and needs the field 'name'"):
+        Limits(nmae="a")
+    with pytest.raises(TypeError, match="has no field 'second'"):
+        replace(Limits(name="a"), second=3)
+
+
+def test_only_what_can_be_drawn_offers_drawing():
+    assert hasattr(fold.solve(["0"]), "_repr_svg_")
+    assert not any(
+        hasattr(contest.check("fold", "0", "1"), name) for name in ("_repr_svg_", "svg", "explain")
+    )

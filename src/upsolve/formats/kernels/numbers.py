@@ -19,14 +19,13 @@ else:
 COMPILED = cy.compiled
 
 EACH_BYTE = cy.declare(cy.const[cy.longlong], 0x0101010101010101)
-BYTE_PAIRS = cy.declare(cy.const[cy.longlong], 0x00FF00FF00FF00FF)
-BYTE_QUADS = cy.declare(cy.const[cy.longlong], 0x0000FFFF0000FFFF)
+QUAD = cy.declare(cy.const[cy.longlong], 0xFFFFFFFF)
 LARGEST = cy.declare(cy.const[cy.longlong], 0x7FFFFFFFFFFFFFFF)
 
 # A window is 64 bytes: 55 in which numbers may end, after 9 that show whether one has more than 8 digits.
 WINDOW = cy.declare(cy.const[cy.int], 55)
 STRETCH = cy.declare(cy.const[cy.int], 55 * 64)
-MARGIN = cy.declare(cy.const[cy.int], 16)  # bytes that are read before a stretch
+MARGIN = cy.declare(cy.const[cy.int], 16)  # bytes that are read on either side of a stretch
 SPARE_VALUES = 55 * 32 + 16  # that a stretch may use as scratch space
 
 
@@ -99,12 +98,12 @@ def gather(
         long_runs |= runs & runs >> 4 & digits >> 8
         found = count
         count += count_ones(ends)
+        ends |= cy.cast(cy.ulonglong, 0xFF) << WINDOW  # so that the bits never run out
         while found < count:
             for _ in range(8):  # whether or not there are so many: the wasted loads cost less than a branch
-                word = load_word(
-                    data, first - back + trailing_zeros(ends | cy.cast(cy.ulonglong, 1) << WINDOW)
-                )
-                words[found] = word & LARGEST  # no digit or blank has the top bit
+                word = load_word(data, first - back + trailing_zeros(ends))
+                # Only a wasted load can have the top bit, which Python would refuse to store.
+                words[found] = cy.cast(cy.longlong, word) if cy.compiled else word & LARGEST
                 ends &= ends - 1
                 found += 1
     return count, long_runs != 0
@@ -114,16 +113,26 @@ def gather(
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
+@cy.overflowcheck(False)
+def four_digits(digits: cy.uint) -> cy.uint:
+    """What four bytes spell: each is joined with its neighbour, and then the two pairs are."""
+    pairs: cy.uint = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF
+    return (pairs * (100 << 16 | 1) >> 16) & 0xFFFF
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
 def last_number(word: cy.ulonglong) -> cy.longlong:
-    """What the digits at the end of a word spell: neighbours are joined in twos, fours and eights."""
+    """What the digits at the end of a word spell."""
     before: cy.ulonglong = ~word & EACH_BYTE * 16  # bit 4 of the last blank, and then of all bytes before it
     before |= before >> 8
     before |= before >> 16
     before |= before >> 32
     digits: cy.ulonglong = word & EACH_BYTE * 15 & ~(before - (before >> 4))
-    digits = (digits * 10 + (digits >> 8)) & BYTE_PAIRS
-    digits = (digits * 100 + (digits >> 16)) & BYTE_QUADS
-    return (digits & 0xFFFF) * 10000 + (digits >> 32)
+    high: cy.uint = four_digits(cy.cast(cy.uint, digits & QUAD))
+    return high * 10000 + four_digits(cy.cast(cy.uint, digits >> 32))
 
 
 @cy.cfunc
@@ -173,7 +182,7 @@ def parse(data: cy.const[cy.uchar][::1], values: cy.longlong[::1]) -> tuple[int,
                 lines += data[at] == 10
                 at += 1
                 continue
-            if next_try <= at <= len(data) - STRETCH:  # a token starts here, so a blank is before it
+            if next_try <= at <= len(data) - STRETCH - MARGIN:  # a token starts here, so a blank is before it
                 next_try = at + STRETCH
                 breaks = lines_if_plain(data, at)
                 if breaks >= 0:
