@@ -19,8 +19,10 @@ def narrow(values: cy.const[cy.longlong][::1], low: cy.int, high: cy.int, ends: 
             wide |= values[at]
     if outside < 0 or wide >> 31:
         for at in range(len(values)):
-            if not low <= values[at] <= high:
+            value = values[at]
+            if not low <= value <= high:
                 return at
+            ends[at] = cy.cast(cy.int, value)  # again, since another thread may have changed a caller's array
     return len(values)
 
 
