@@ -99,6 +99,9 @@ IMAGES = {
     "deep.png": Image.fromarray(PATTERN.astype(np.uint16) + 256),
     "palette.png": with_palette(PATTERN, COLOURS[:, :3].tobytes(), transparency=bytes([255, 255, 255, 7])),
     "palette.gif": with_palette(PATTERN, COLOURS[:, :3].tobytes(), transparency=3),
+    "alpha.webp": Image.fromarray(COLOURS[PATTERN]),
+    "colour.tiff": Image.fromarray(COLOURS[PATTERN, :3]),
+    "deep.tiff": Image.fromarray(PATTERN.astype(np.uint16) + 256),
     "twice.png": with_palette(PATTERN + 4 * np.eye(5, 11, dtype=np.uint8), COLOURS[:, :3].tobytes() * 2),
 }
 
@@ -111,7 +114,7 @@ def colours(image):
 @pytest.mark.parametrize("name", IMAGES)
 def test_images(on_file, tmp_path, name):
     image, motif = IMAGES[name], tmp_path / f"motif-{name}"
-    data = saved(image, name[-3:])
+    data = saved(image, name.partition(".")[2], lossless=True)
     status, out, _ = on_file("fold", data, "--json", "--output", motif, name=name)
     found = json.loads(out)
     assert (status, found["answer"]) == (0, reference.solve(colours(image)))
@@ -120,54 +123,84 @@ def test_images(on_file, tmp_path, name):
     assert fold.solve(fold.unfold(sheet.core, sheet.folds)) == sheet
 
 
-def test_an_image_on_standard_input(command):
-    assert command("fold", stdin=saved(IMAGES["alpha.png"]))[1] == f"{fold.solve(PATTERN).count}\n"
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "TIFF"])
+def test_an_image_on_standard_input(command, kind):
+    data = saved(IMAGES["alpha.png"], kind, lossless=True)
+    assert command("fold", stdin=data)[1] == f"{fold.solve(PATTERN).count}\n"
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        Image.fromarray(np.array([[[9, 8, 7, 0], [1, 2, 3, 0], [1, 2, 3, 1]]], np.uint8)),
+        Image.fromarray(np.array([[[9, 0], [1, 0], [1, 1]]], np.uint8)),
+        with_palette(np.array([[0, 1, 2]], np.uint8), b"abcxyzxyz", transparency=bytes([0, 0, 1])),
+    ],
+    ids=lambda image: image.mode,
+)
+def test_fully_transparent_pixels_are_one_colour(on_file, image):
+    before = image.tobytes()
+    assert list(fold.solve(image)) == list(fold.solve(["aab"]))
+    assert image.tobytes() == before
+    assert on_file("fold", saved(image), name="a.png")[1] == "2\n"
+
+
+def test_an_image_that_another_thread_resizes():
+    class Shrinking(Image.Image):
+        def tobytes(self):
+            self.thumbnail((2, 2))
+            return super().tobytes()
+
+    for mode in "RGB", "P", "I":
+        image = Image.new(mode, (999, 999))
+        image.__class__ = Shrinking
+        with pytest.raises(InputError, match="changed size"):
+            fold.solve(image)
 
 
 FRAMES = [Image.new("L", (2, 2), shade) for shade in (0, 255)]
 
 
+INEXACT = [
+    (saved(FRAMES[0], "JPEG"), "no exact colours"),
+    (saved(IMAGES["alpha.png"], "WEBP"), "no exact colours"),
+    (saved(IMAGES["colour.png"], "TIFF", compression="jpeg"), "no exact colours"),
+    (saved(FRAMES[0], "GIF", save_all=True, append_images=FRAMES[1:]), "animation"),
+    (saved(FRAMES[0], "PNG", save_all=True, append_images=FRAMES[1:]), "animation"),
+    (saved(FRAMES[0], "WEBP", save_all=True, append_images=FRAMES[1:], lossless=True), "animation"),
+    (saved(FRAMES[0], "TIFF", save_all=True, append_images=FRAMES[1:]), "several pages"),
+    (png(1, 1, 16, 2, bytes(7)), "16 bits"),
+    (png(1, 1, 16, 4, bytes(5)), "16 bits"),
+    (saved(Image.new("RGB", (1, 1)), "TIFF").replace(b"\x08\0" * 3, b"\x10\0" * 3) + bytes(3), "16 bits"),
+]
+
+
+@pytest.mark.parametrize(("data", "message"), INEXACT, ids=range(len(INEXACT)))
+def test_python_refuses_what_the_command_does(on_file, tmp_path, data, message):
+    status, _, err = on_file("fold", data, name="a.png")
+    assert (status, message in err) == (2, True), err
+    with Image.open(tmp_path / "a.png") as named:
+        for image in named, Image.open(io.BytesIO(data)):
+            with pytest.raises(InputError, match=message):
+                fold.solve(image)
+        named.load()
+        with pytest.raises(InputError, match=message):
+            fold.solve(named)
+        assert fold.solve(named.copy()).count  # a copy has no file, so its pixels are taken as they are
+
+
 @pytest.mark.parametrize(
     ("data", "output", "message"),
     [
-        (saved(FRAMES[0], "JPEG"), None, "no exact colours"),
-        (saved(FRAMES[0], "GIF", save_all=True, append_images=FRAMES[1:]), None, "animation"),
         (saved(IMAGES["alpha.png"])[:60], None, "damaged"),
-        (png(1, 1, 16, 2, bytes(7)), None, "16 bits"),
         (png(11_000, 11_000, 1, 0), None, "more than 100,000,000 pixels"),
         (png(10**6, 10**6, 1, 0), None, "more than 100,000,000 pixels"),
         (saved(IMAGES["alpha.png"]), "out.gif", "write a .png"),
         (saved(IMAGES["alpha.png"]), "out.jpg", "should end in"),
     ],
-    ids=range(8),
+    ids=range(5),
 )
 def test_bad_images(on_file, tmp_path, data, output, message):
     status, out, err = on_file("fold", data, *["--output", tmp_path / output] if output else [], name="a.png")
     assert (status, out, message in err) == (2, "", True), err
     assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "#f00,=b,=b,#f00\nsky blue,x,x,sky blue\n",
-        '\ufeffMy quilt;;;\r\n\r\n#f00;=b;=b;#f00\r\n\r\n"sky blue"; x;x ;sky blue;\r\n',
-        ",0,1,2,3\n0,#f00,=b,=b,#f00\n1,sky blue,x,x,sky blue\n",
-    ],
-)
-def test_tables_of_colours(on_file, tmp_path, text):
-    core = tmp_path / "core.tsv"
-    assert on_file("fold", text, "--witness", "--output", core, name="a.csv")[1] == "3\n0 0 2 2\n1\nright 2\n"
-    assert core.read_text("utf-8-sig") == "#f00\t'=b\nsky blue\tx\n"
-
-
-def test_doubtful_colours(on_file):
-    assert "look alike, but count as two colours" in on_file("fold", "red,Red\n", name="a.csv")[2]
-    assert "line 1: the colour in column 2 is missing" in on_file("fold", "a,\na,b\n", name="a.csv")[2]
-
-
-def test_the_smallest_sheet_as_text(on_file, tmp_path):
-    for text, core in ("0110\n1001\n", "2 2\n01\n10\n"), ("1 3\nred sky sky\n", "1 2\nred sky\n"):
-        on_file("fold", text, "--output", tmp_path / "core")
-        assert (tmp_path / "core").read_text() == core
-    assert "only if the sheet is one" in on_file("fold", "0", "--output", tmp_path / "core.png")[2]

@@ -133,11 +133,29 @@ def test_zero_is_one_colour_whatever_its_sign():
         (np.zeros(3), "shape"),
         (np.zeros((2, 2, 0)), "shape"),
         ([[{}]], "cannot be a colour"),
+        (np.ma.masked_equal([[1, 2]], 2), "masked"),
+        (list(np.ma.masked_equal([[1, 1], [1, 2]], 2)), "row 1 is a masked array"),
+        ([[1, np.ma.masked]], "row 0 has a cell that cannot be a colour"),
     ],
 )
 def test_bad_sheets(sheet, cause):
     with pytest.raises(InputError, match=cause):
         fold.solve(sheet)
+    with pytest.raises(InputError, match=cause):
+        fold.unfold(sheet, [])
+
+
+@pytest.mark.small
+@pytest.mark.parametrize("other", [0, "a"])
+def test_rows_that_change_while_they_are_read(other):
+    class Emptying:
+        def __index__(self):
+            rows[-1].clear()
+            return 0
+
+    rows = [[Emptying(), other], [0, 0]]
+    with pytest.raises(InputError, match="changed size"):
+        fold.solve(rows)
 
 
 @pytest.mark.parametrize("spoiled", [None, 0, 700, 1999])

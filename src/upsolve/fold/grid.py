@@ -29,6 +29,13 @@ class Grid(Record):
     dtype: Any = None
     channels: tuple[int, ...] = ()  # with `dtype`: the array's shape after (n, m)
 
+    def check(self) -> None:
+        """The kernels rely on this, and a caller's thread may have resized a sheet while it was copied."""
+        check_size(self.height, self.width)
+        row = self.width * self.cell
+        if not 0 < row <= self.stride or len(self.data) < (self.height - 1) * self.stride + row:
+            raise changed()
+
     def colour(self, row: int, column: int) -> Hashable:
         """The cell as it was given: a character, a number, a tuple of channels, and so on."""
         start = row * self.stride + column * self.cell
@@ -61,6 +68,10 @@ class Grid(Record):
         cells = numpy.frombuffer(bytearray().join(rows), numpy.uint8 if self.palette else self.dtype)
         cells = cells.reshape(height, width, *self.channels)
         return numpy.array(self.palette, numpy.uint8)[cells] if self.palette else cells  # an image's palette
+
+
+def changed() -> InputError:
+    return InputError("the sheet changed size while it was being read")
 
 
 def check_size(height: int, width: int) -> None:

@@ -22,9 +22,14 @@ if TYPE_CHECKING:
 Rectangle = namedtuple("Rectangle", "top left height width")
 Rectangle.__doc__ = "Part of a sheet, in the unfolded sheet's coordinates."
 
+_NO_MIDDLES = memoryview(b"").cast("i")
+
 
 class Fold(namedtuple("Fold", "side crease")):
-    """`side` is the part that moves; crease c lies between lines c-1 and c of the unfolded sheet."""
+    """`side` is the part that moves. Crease c lies between lines c-1 and c of the unfolded sheet.
+
+    Crease c + 0.5 runs through the cells of line c, which stays.
+    """
 
     # The first fold of the bottom also remembers the sheet's height, and that of the right its width.
     # Creases alone do not tell `unfold` how much those two folds moved.
@@ -33,16 +38,21 @@ class Fold(namedtuple("Fold", "side crease")):
 
 
 class _Axis(Record):
+    """The rows, or the columns. The arrays are described in kernels/creases.py."""
+
     radius: memoryview
+    middle: memoryview = _NO_MIDDLES
     reach: memoryview
     count: int
     shortest: tuple[int, int]
 
     @classmethod
-    def swept(cls, radius: memoryview) -> _Axis:
+    def swept(cls, radius: memoryview, middle: memoryview = _NO_MIDDLES) -> _Axis:
         reach = zeros("B", len(radius))
-        count, low, high = creases.sweep(radius, reach)
-        return cls(radius=radius, reach=reach, count=count, shortest=(low, high - low))
+        count, low, high = (
+            creases.sweep_through(radius, middle, reach) if middle else creases.sweep(radius, reach)
+        )
+        return cls(radius=radius, middle=middle, reach=reach, count=count, shortest=(low, high - low))
 
     def has(self, low: int, size: int) -> bool:
         return 0 <= low < low + size < len(self.reach) and creases.reachable(self.reach, low, low + size)
@@ -57,16 +67,25 @@ class _Axis(Record):
         fars = list(self.reached(1, near=False))
         first = 0
         for low in self.reached(0, near=True):
-            while fars[first] <= low:
+            while first < len(fars) and not self.has(low, fars[first] - low):
                 first += 1
             yield from ((low, fars[later] - low) for later in range(first, len(fars)))
 
     def folds(self, low: int, size: int, near: str, far: str) -> list[Fold]:
-        lines = len(self.radius) - 1
-        from_far = [Fold(far, crease) for crease in creases.route(self.radius, lines, low + size, low)]
-        for first in from_far[:1]:
-            vars(first)["lines"] = lines
-        return [Fold(near, crease) for crease in creases.route(self.radius, 0, low, lines)] + from_far
+        lines, high = len(self.radius) - 1, low + size
+
+        def moves(side: str, start: int, target: int, other: int) -> list[Fold]:
+            route = [
+                Fold(side, crease) for crease in creases.route(self.radius, self.middle, start, target, other)
+            ]
+            if route and side == far:
+                vars(route[0])["lines"] = lines
+            return route
+
+        # The edge that moves last can leave one line only by folding an equal line onto it.
+        if size == 1 and high < lines and not (self.radius[high] and self.has(low, 2)):
+            return moves(far, lines, high, 0) + moves(near, 0, low, high)
+        return moves(near, 0, low, lines) + moves(far, lines, high, low)
 
 
 class Sheet(Drawable):
@@ -77,6 +96,8 @@ class Sheet(Drawable):
     smallest: Rectangle
     """The one with the least area, then the least `top`, then the least `left`."""
     grid: Grid
+    through_cells: bool = False
+    """Whether folds along the middle of a row or column were allowed."""
     _rows: _Axis
     _columns: _Axis
     _printed = ("count", "smallest")
@@ -113,6 +134,7 @@ class Sheet(Drawable):
         """Folds that leave (top, left, height, width): the top's, the bottom's, the left's, the right's.
 
         Each side takes the fewest folds that it can at its turn. Time is linear in rows plus columns.
+        Through cells, a single row or column may need the bottom or the right to go first.
         Raises InputError for a rectangle that cannot be reached.
         """
         top, left, height, width = self._reached(rectangle)
@@ -135,40 +157,73 @@ class Sheet(Drawable):
                 yield Rectangle(top, left, height, width)
 
 
-def solve(sheet: Any, *, threads: int | None = None) -> Sheet:
+def solve(sheet: Any, *, through_cells: bool = False, threads: int | None = None) -> Sheet:
     """Find every rectangle that folding can leave, in time linear in the sheet.
 
     `sheet` is a list of strings, a list of lists of colours, an array of shape (n, m) or
-    (n, m, channels), or a Pillow image. Raises InputError if it is empty or ragged, or holds NaN.
+    (n, m, channels), or a Pillow image. With `through_cells`, a fold may also run along the middle of a row
+    or column, which stays. Raises InputError if the sheet is empty or ragged, or holds NaN or masked cells,
+    and for an image whose colours are not exact.
 
     >>> sheet = solve(["0110", "1001"])
     >>> sheet
     Sheet(count=3, smallest=Rectangle(top=0, left=0, height=2, width=2))
     >>> sheet.folds_to((0, 2, 2, 2))
     (Fold(side='left', crease=2),)
+    >>> solve(["abcba"], through_cells=True).folds
+    (Fold(side='right', crease=2.5),)
     """
-    grid = as_grid(sheet)
-    require(5 * (grid.height + grid.width), f"a {grid.height:,} x {grid.width:,} sheet")
-    rows, columns = map(_Axis.swept, _radii(grid, thread_count(threads)))
+    grid, threads = as_grid(sheet), thread_count(threads)
+    gaps = (0, 1) if through_cells else (0,)
+    require((1 + 4 * len(gaps)) * (grid.height + grid.width), f"a {grid.height:,} x {grid.width:,} sheet")
+    threads = min(threads, max(1, len(grid.data) >> 20))
+    row_radii = _row_radii(grid, gaps, threads)
+    rows, columns = _Axis.swept(*row_radii), _Axis.swept(*_column_radii(grid, row_radii, threads))
     (top, height), (left, width) = rows.shortest, columns.shortest
-    smallest = Rectangle(top, left, height, width)
-    return Sheet(count=rows.count * columns.count, smallest=smallest, grid=grid, _rows=rows, _columns=columns)
+    return Sheet(
+        count=rows.count * columns.count,
+        smallest=Rectangle(top, left, height, width),
+        grid=grid,
+        through_cells=bool(through_cells),
+        _rows=rows,
+        _columns=columns,
+    )
 
 
-def _radii(grid: Grid, threads: int) -> tuple[memoryview, memoryview]:
-    """For the rows and for the columns. Columns mirror each other if they do in every band of rows."""
-    rows = zeros("i", grid.height + 1)
-    creases.measure_rows(grid.data, grid.stride, grid.width * grid.cell, rows)
-    bands = max(1, min(threads, grid.height // 64, len(grid.data) >> 20))
+def _row_radii(grid: Grid, gaps: tuple[int, ...], threads: int) -> list[memoryview]:
+    """For each gap between a mirror's halves: 0 gives `radius`, and 1 gives `middle`."""
+    radii = [zeros("i", grid.height + 1) for _ in gaps]
+
+    def measure(gap: int) -> None:
+        creases.measure_rows(grid.data, grid.stride, grid.width * grid.cell, radii[gap], gap)
+
+    pipeline(gaps, measure, threads=min(threads, len(gaps)))
+    return radii
+
+
+def _column_radii(grid: Grid, row_radii: list[memoryview], threads: int) -> list[memoryview]:
+    """Like `_row_radii`. Columns mirror each other if they do in every band of rows."""
+    bands = max(1, min(threads, grid.height // 64))
     step = -(-grid.height // bands)
-    found: list[memoryview] = []
+    row_radius, row_middle = (*row_radii, _NO_MIDDLES)[:2]
+    radii: list[memoryview] = []
 
-    def measure(top: int) -> None:
-        found.append(radius := zeros("i", grid.width + 1))
-        band = rows[top : min(top + step, grid.height)]
-        creases.measure_columns(grid.data[top * grid.stride :], grid.stride, grid.cell, band, radius)
+    def measure(task: tuple[int, int]) -> tuple[int, memoryview]:
+        top, gap = task
+        band, radius = slice(top, min(top + step, grid.height)), zeros("i", grid.width + 1)
+        cells = grid.data[top * grid.stride :]
+        creases.measure_columns(
+            cells, grid.stride, grid.cell, row_radius[band], row_middle[band], radius, gap
+        )
+        return gap, radius
 
-    pipeline(range(0, grid.height, step), measure, threads=bands)
-    for other in found[1:]:
-        creases.keep_least(found[0], other)
-    return rows, found[0]
+    def combine(done: tuple[int, memoryview]) -> None:
+        gap, radius = done
+        if gap < len(radii):
+            creases.keep_least(radii[gap], radius)
+        else:
+            radii.append(radius)
+
+    tasks = [(top, gap) for top in range(0, grid.height, step) for gap in range(len(row_radii))]
+    pipeline(tasks, measure, combine, threads=min(threads, len(tasks)))
+    return radii

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
+    Folds = list[tuple[str, float]]
+
 _SIDES = ("top", "bottom", "left", "right")
 
 
@@ -54,9 +56,9 @@ def unfold(core: Any, folds: Iterable[Sequence[Any]], shape: Sequence[int] | Non
     return image
 
 
-def _sorted_by_axis(folds: Any, shape: Any) -> tuple[list[list[tuple[str, int]]], list[int | None]]:
+def _sorted_by_axis(folds: Any, shape: Any) -> tuple[list[Folds], list[int | None]]:
     """The folds of the rows and of the columns, and how many of each there were, if that is known."""
-    creases: list[list[tuple[str, int]]] = [[], []]
+    creases: list[Folds] = [[], []]
     sizes: list[int | None] = [None, None]
     try:
         if shape is not None:
@@ -68,7 +70,7 @@ def _sorted_by_axis(folds: Any, shape: Any) -> tuple[list[list[tuple[str, int]]]
         for fold in folds:
             side, crease = fold
             axis = _SIDES.index(side) // 2
-            creases[axis].append((side, index(crease)))
+            creases[axis].append((side, _crease(crease)))
             if sizes[axis] is None:
                 sizes[axis] = getattr(fold, "lines", None)
     except (TypeError, ValueError):
@@ -76,30 +78,39 @@ def _sorted_by_axis(folds: Any, shape: Any) -> tuple[list[list[tuple[str, int]]]
     return creases, sizes
 
 
-def _length(folds: list[tuple[str, int]], given: int | None, core: int) -> int:
+def _crease(number: Any) -> float:
+    if hasattr(number, "__index__"):
+        return index(number)
+    if isinstance(number, str) or number % 0.5:
+        raise ValueError
+    return float(number)
+
+
+def _length(folds: Folds, given: int | None, core: int) -> int:
     if given is not None:
         return given
     if any(side in ("bottom", "right") for side, _ in folds):
         raise InputError(
             "a crease does not tell how much of the bottom or right moved: pass shape=(height, width)"
         )
-    return core + max([0, *(crease for _, crease in folds)])
+    return core + max([0, *(int(crease) for _, crease in folds)])
 
 
-def _sources(folds: list[tuple[str, int]], lines: int, core: int) -> Any:
+def _sources(folds: Folds, lines: int, core: int) -> Any:
     """For each line of the sheet, the core's line on which it lands."""
     import numpy
 
     low, high, moved = 0, lines, []
     for side, crease in folds:
         near = side in ("top", "left")
-        start, stop = (low, crease) if near else (crease, high)
-        if not 0 < 2 * (stop - start) <= high - low:
+        before, after = int(crease // 1), int(-(-crease // 1))  # they differ if it runs through a line
+        start, stop = (low, before) if near else (after, high)
+        if not 0 < stop - start <= (high - after if near else before - low):
             raise InputError(
                 f"{side} {quote(crease)} does not fold the smaller part of lines {low} to {high}"
             )
-        moved.append((start, stop, 2 * crease - stop))
-        low, high = (crease, high) if near else (low, crease)
+        moved.append((start, stop, before + after - stop))
+        low, high = (before, high) if near else (low, after)
     if high - low != core:
         raise InputError(f"the folds leave {high - low:,} of {lines:,} lines, but the core has {core:,}")
     sources = numpy.empty(lines, numpy.intp)

@@ -24,7 +24,7 @@ _STEP = 1 << 21
 
 
 def read(source: Source, packed: bool = False, threads: int = 1) -> Grid:
-    data = source.whole()
+    data = source.whole(threads)
     if not packed and (grid := _in_place(data, threads)):
         return grid
     text = source.decode(data).replace("\r\n", "\n").replace("\r", "\n")

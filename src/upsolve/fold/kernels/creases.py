@@ -2,6 +2,9 @@
 
 A line is a row or a column. With n lines, `radius` and `reach` have an entry for creases 0 to n.
 `radius[c]` is the number of lines on each side of crease c that match their mirror images.
+
+For folds through cells, `middle[c]` is the same for the middle of line c, which is crease c + 0.5 and does
+not count itself. `middle` is as long as `radius`, or else empty, when such folds are not allowed.
 """
 
 from __future__ import annotations
@@ -16,6 +19,8 @@ else:
 # Bits of `reach`: the top (or left) edge can be folded to here; the bottom (or right) edge can.
 NEAR = cy.declare(cy.const[cy.int], 1)
 FAR = cy.declare(cy.const[cy.int], 2)
+# The line after this crease cannot be left alone, although each of its edges can be reached.
+NOT_ALONE = cy.declare(cy.const[cy.int], 4)
 
 BAND = cy.declare(cy.const[cy.int], 16)  # rows that are compared together, column against column
 PATIENCE = cy.declare(cy.const[cy.int], 0x3FFFFFF)  # steps between looks for Ctrl-C
@@ -59,10 +64,12 @@ def measure(
     step: cy.Py_ssize_t,
     size: cy.Py_ssize_t,
     radius: cy.int[::1],
+    gap: cy.Py_ssize_t,
     fresh: cy.bint,
 ) -> cy.int:
     """Manacher's algorithm on lines `step` bytes apart. Returns whether any radius is positive.
 
+    `gap` is the number of lines between a mirror's halves: 0, or 1 to measure `middle`.
     Unless `fresh`, `radius` is that of other parts of the same lines, and can only shrink.
     """
     lines = len(radius) - 1
@@ -71,13 +78,13 @@ def measure(
     work: cy.Py_ssize_t = 0
     positive: cy.Py_ssize_t = 0
     for crease in range(1, lines):
-        most: cy.Py_ssize_t = min(crease, lines - crease) if fresh else radius[crease]
+        most: cy.Py_ssize_t = min(crease, lines - gap - crease) if fresh else radius[crease]
         known: cy.Py_ssize_t = 0
         if crease < frontier:  # so the mirror image of this crease is at least centre - radius[centre] >= 0
             known = min(radius[2 * centre - crease], frontier - crease)
         if crease + known >= frontier:
             while known < most and same_lines(
-                data, starts, parts, (crease - known - 1) * step, (crease + known) * step, size
+                data, starts, parts, (crease - known - 1) * step, (crease + gap + known) * step, size
             ):
                 known += 1
             centre, frontier = crease, crease + known
@@ -91,35 +98,43 @@ def measure(
 
 
 def measure_rows(
-    data: cy.const[cy.uchar][::1], stride: cy.Py_ssize_t, size: cy.Py_ssize_t, radius: cy.int[::1]
+    data: cy.const[cy.uchar][::1],
+    stride: cy.Py_ssize_t,
+    size: cy.Py_ssize_t,
+    radius: cy.int[::1],
+    gap: cy.Py_ssize_t,
 ) -> None:
     """Fill `radius` for rows of `size` bytes, `stride` bytes apart."""
     starts: cy.longlong[::1] = memoryview(bytearray(8)).cast("q")
     with cy.nogil:
-        measure(data, starts, 1, stride, size, radius, True)
+        measure(data, starts, 1, stride, size, radius, gap, True)
 
 
 def measure_columns(
     data: cy.const[cy.uchar][::1],
     stride: cy.Py_ssize_t,
     cell: cy.Py_ssize_t,
-    rows: cy.const[cy.int][::1],
+    row_radius: cy.const[cy.int][::1],
+    row_middle: cy.const[cy.int][::1],
     radius: cy.int[::1],
+    gap: cy.Py_ssize_t,
 ) -> None:
-    """Fill `radius` for columns of `cell` bytes, as seen in the rows whose own radii are `rows`."""
+    """Fill `radius` for columns of `cell` bytes, as seen in the rows that `row_radius` has an entry for."""
     starts: cy.longlong[::1] = memoryview(bytearray(8 * BAND)).cast("q")
     mirrored: cy.Py_ssize_t = 0  # rows before this, from the latest crease on, repeat earlier rows
     parts: cy.Py_ssize_t = 0
     work: cy.Py_ssize_t = 0
     fresh: cy.bint = True
     with cy.nogil:
-        for row in range(len(rows)):
-            mirrored = max(mirrored, row + rows[row])
+        for row in range(len(row_radius)):
+            mirrored = max(mirrored, row + row_radius[row])
             if row >= mirrored or not row:
                 starts[parts] = row * stride
                 parts += 1
-            if parts == BAND or (parts and row == len(rows) - 1):
-                if not measure(data, starts, parts, cell, cell, radius, fresh):
+            if len(row_middle):
+                mirrored = max(mirrored, row + 1 + row_middle[row])
+            if parts == BAND or (parts and row == len(row_radius) - 1):
+                if not measure(data, starts, parts, cell, cell, radius, gap, fresh):
                     break
                 fresh, parts = False, 0
                 work += BAND * (len(radius) + 8)
@@ -166,27 +181,90 @@ def sweep(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> tuple[int, int
     return intervals, low, low + shortest
 
 
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def is_half_of_a_pair(radius: cy.const[cy.int][::1], reach: cy.uchar[::1], line: cy.Py_ssize_t) -> cy.bint:
+    """Whether a line, both of whose edges are reached, equals a neighbour whose outer edge is too."""
+    # A crease with a positive radius has a line on each side, so these indices exist.
+    return (radius[line + 1] > 0 and reach[line + 2] & FAR != 0) or (
+        radius[line] > 0 and reach[line - 1] & NEAR != 0
+    )
+
+
+def sweep_through(
+    radius: cy.const[cy.int][::1], middle: cy.const[cy.int][::1], reach: cy.uchar[::1]
+) -> tuple[int, int, int]:
+    """`sweep`, with folds through cells too. A line is left alone only by folding a pair of equal lines."""
+    lines = len(radius) - 1
+    edge: cy.Py_ssize_t = lines
+    earlier: cy.Py_ssize_t = -lines  # where the near edge was before `edge`; at first, too far to count
+    nears: cy.longlong = 1
+    intervals: cy.longlong = 0
+    low: cy.Py_ssize_t = 0
+    shortest: cy.Py_ssize_t = lines + 1
+    with cy.nogil:
+        for crease in range(lines, 0, -1):
+            reached: cy.bint = crease + max(radius[crease], middle[crease - 1]) >= edge
+            edge = crease if reached else edge
+            reach[crease] = FAR * reached
+            if crease & PATIENCE == 0:
+                check_signals()
+        reach[0], edge = NEAR, 0
+        for crease in range(1, lines + 1):
+            if reach[crease]:
+                start: cy.Py_ssize_t = edge
+                if edge == crease - 1 and lines > 1 and not is_half_of_a_pair(radius, reach, edge):
+                    reach[edge] |= NOT_ALONE
+                    start = earlier
+                    intervals -= 1
+                intervals += nears
+                if crease - start < shortest:
+                    low, shortest = start, crease - start
+            if crease - max(radius[crease], middle[crease]) <= edge:
+                reach[crease] |= NEAR
+                earlier, edge = edge, crease
+                nears += 1
+            if crease & PATIENCE == 0:
+                check_signals()
+    return intervals, low, low + shortest
+
+
 def route(
-    radius: cy.const[cy.int][::1], start: cy.Py_ssize_t, target: cy.Py_ssize_t, other: cy.Py_ssize_t
-) -> list[int]:
+    radius: cy.const[cy.int][::1],
+    middle: cy.const[cy.int][::1],
+    start: cy.Py_ssize_t,
+    target: cy.Py_ssize_t,
+    other: cy.Py_ssize_t,
+) -> list[int | float]:
     """The fewest creases that bring an edge from `start` to `target` while the other edge is at `other`."""
     direction: cy.Py_ssize_t = 1 if other > start else -1
-    # The shortest route to the latest crease reached. A later crease that an earlier stop can fold to
-    # makes the stops after that one useless, so each crease is pushed and popped at most once.
+    # The shortest route to the latest place reached. A later place that an earlier stop can fold to
+    # makes the stops after that one useless, so each place is pushed and popped at most once.
     stops: list[int] = [start]
-    crease = start
-    while crease != target:
-        crease += direction
-        longest: cy.Py_ssize_t = min(radius[crease], (other - crease) * direction)
+    creases: list[int | float] = []  # of the fold from each stop to the next
+    place = start
+    while place != target:
+        place += direction
+        room: cy.Py_ssize_t = (other - place) * direction
+        plain: cy.Py_ssize_t = min(radius[place], room)
+        # The line that a fold through cells would leave outermost. It exists: `place` is short of `other`.
+        line: cy.Py_ssize_t = place if direction > 0 else place - 1
+        longest: cy.Py_ssize_t = max(plain, min(middle[line], room - 1)) if len(middle) else plain
         kept = len(stops)
-        while kept and (crease - cy.cast(cy.Py_ssize_t, stops[kept - 1])) * direction <= longest:
+        while kept and (place - cy.cast(cy.Py_ssize_t, stops[kept - 1])) * direction <= longest:
             kept -= 1
         if kept < len(stops):
-            del stops[kept + 1 :]
-            stops.append(crease)
-        if crease & 0xFFFFF == 0:
+            del stops[kept + 1 :], creases[kept:]
+            if (place - cy.cast(cy.Py_ssize_t, stops[kept])) * direction <= plain:
+                creases.append(place)
+            else:
+                creases.append(line + 0.5)
+            stops.append(place)
+        if place & 0xFFFFF == 0:
             check_signals()
-    return stops[1:]
+    return creases
 
 
 def next_reached(reach: cy.const[cy.uchar][::1], crease: cy.Py_ssize_t, near: cy.bint) -> int:
@@ -197,4 +275,6 @@ def next_reached(reach: cy.const[cy.uchar][::1], crease: cy.Py_ssize_t, near: cy
 
 
 def reachable(reach: cy.const[cy.uchar][::1], low: cy.Py_ssize_t, high: cy.Py_ssize_t) -> bool:
+    if high == low + 1 and reach[low] & NOT_ALONE:
+        return False
     return reach[low] & NEAR != 0 and reach[high] & FAR != 0

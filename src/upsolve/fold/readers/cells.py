@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from upsolve.errors import InputError, counted, quote
-from upsolve.fold.grid import Grid, check_size
+from upsolve.errors import InputError, counted, quote, refuse_masked
+from upsolve.fold.grid import Grid, changed, check_size
 from upsolve.runtime.memory import zeros
 
 TYPE_CHECKING = False
@@ -30,44 +30,59 @@ def from_rows(rows: Sequence[Any]) -> Grid:
             data[top * width * cell : top * width * cell + len(part)] = part
         return Grid(height=height, width=width, data=data, stride=width * cell, cell=cell, encoding=encoding)
     try:
-        return Grid(height=height, width=width, data=memoryview(b"".join(map(bytes, rows))), stride=width)
+        parts = list(map(bytes, rows))
     except (TypeError, ValueError):
-        return _from_colours(rows)
+        return _from_colours(rows, width)
+    if set(map(len, parts)) != {width}:
+        raise changed()
+    return Grid(height=height, width=width, data=memoryview(b"".join(parts)), stride=width)
 
 
 def _as_row(row: Any, number: int) -> Any:
     if isinstance(row, str):
         return str(row)
+    refuse_masked(row, f"row {number}")
     row = row.tolist() if hasattr(row, "tolist") else row
     if isinstance(row, dict | set | frozenset) or not hasattr(row, "__iter__"):
         raise InputError(f"row {number} should be a string or a list of cells, not {quote(row)}")
     return list(row)
 
 
-def _from_colours(rows: Sequence[Sequence[Any]]) -> Grid:
+def _from_colours(rows: Sequence[Sequence[Any]], width: int) -> Grid:
     from array import array
 
     numbers: dict[Hashable, int] = {}
     cells = array("i")
     for number, row in enumerate(rows):
+        if len(row := tuple(row)) != width:
+            raise changed()
         try:
             row = list(map(tuple, row)) if isinstance(row[0], list) else row
             fresh = [colour for colour in dict.fromkeys(row) if colour not in numbers]
         except TypeError as error:
             raise InputError(f"row {number} has a cell that cannot be a colour: {error}") from None
         for colour in fresh:
-            if any(part != part for part in (colour if isinstance(colour, tuple) else [colour])):
-                raise _not_a_number(number, row.index(colour))
+            if any(map(_is_missing, colour if isinstance(colour, tuple) else [colour])):
+                raise _not_a_number(number, [cell is colour for cell in row].index(True))
             numbers[colour] = len(numbers)
         cells.extend(map(numbers.__getitem__, row))
-    height, width, data = len(rows), len(rows[0]), memoryview(cells).cast("B")
-    return Grid(height=height, width=width, data=data, stride=4 * width, cell=4, palette=tuple(numbers))
+    data = memoryview(cells).cast("B")
+    return Grid(height=len(rows), width=width, data=data, stride=4 * width, cell=4, palette=tuple(numbers))
+
+
+def _is_missing(value: Any) -> bool:
+    """NaN differs from itself, and pandas' NA will not say whether it does."""
+    try:
+        return bool(value != value)
+    except TypeError:
+        return True
 
 
 def from_array(sheet: Any) -> Grid:
     import numpy
 
-    cells = numpy.asarray(sheet)
+    refuse_masked(sheet, "the sheet")
+    cells = numpy.asarray(sheet).view()  # with a shape of its own, which no other thread can change
     if cells.ndim == 1 and cells.dtype.kind in "USOT":
         return from_rows(cells.tolist())
     if cells.ndim not in (2, 3) or 0 in cells.shape[2:]:

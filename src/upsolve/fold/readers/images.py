@@ -1,67 +1,98 @@
-"""Images as sheets: a pixel is a cell, and two match if they are equal in every channel."""
-
-from __future__ import annotations
+"""Images as sheets: two pixels match if they are equal in every channel, or both fully transparent."""
 
 import io
 import struct
-import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from upsolve.errors import InputError, need
-from upsolve.fold.grid import Grid, check_size
+from upsolve.fold.grid import Grid, changed, check_size
+from upsolve.fold.readers import exactness
 from upsolve.fold.readers.cells import from_array
 from upsolve.formats.source import Source, suffix_of
 from upsolve.runtime.memory import require
 
-MAX_PIXELS = 10**8
-FORMATS = {".png": "PNG", ".gif": "GIF", ".bmp": "BMP"}
-_TOO_LARGE = f"has more than {MAX_PIXELS:,} pixels, the limit for an image"
+FORMATS = {".png": "PNG", ".gif": "GIF", ".bmp": "BMP", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
+_SAVING: dict[str, dict[str, Any]] = {"GIF": {"optimize": False}, "WEBP": {"lossless": True, "exact": True}}
+_IF_HIDDEN = [255] + [0] * 255  # by opacity
 
 
 def read(source: Source) -> Any:
     """A loaded Pillow image."""
     pillow = need("PIL.Image", "images")
-    data = io.BytesIO(source.binary())
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image = pillow.open(data, formats=list(FORMATS.values()))
-            if image.width * image.height > MAX_PIXELS:
-                raise InputError(_TOO_LARGE)
-            require(12 * image.width * image.height, "this image")
-            if getattr(image, "is_animated", False):
-                raise InputError("is an animation; save one frame of it")
-            if image.format == "PNG" and data.getbuffer()[24] == 16 and not image.mode.startswith("I"):
-                raise InputError("has 16 bits a channel, of which Pillow reads 8; give fold.solve an array")
-            image.load()
-    except pillow.UnidentifiedImageError:
-        raise InputError(
-            "is not a PNG, GIF or BMP image; a lossy one, such as JPEG, has no exact colours"
-        ) from None
-    except pillow.DecompressionBombError:
-        raise InputError(_TOO_LARGE) from None
-    except InputError:
-        raise
-    except (OSError, SyntaxError, ValueError, EOFError, IndexError) as error:
-        raise InputError(f"is a damaged image: {error}") from None
+    data = source.binary()
+    if data[:3] == b"\xff\xd8\xff":  # JPEG
+        raise InputError(exactness.LOSSY)
+    # Asking for a format that Pillow has not loaded yet makes it load them all, so the usual ones go first.
+    with warnings.catch_warnings(action="ignore"), _decoding(""):
+        try:
+            image = pillow.open(io.BytesIO(data), formats=list(FORMATS.values()))
+        except pillow.UnidentifiedImageError:
+            raise InputError("is not a PNG, GIF, BMP, WebP or TIFF image that Pillow can read") from None
+        except pillow.DecompressionBombError:
+            raise InputError(exactness.TOO_LARGE) from None
+        _load(image, "")
     return image
 
 
+@contextmanager
+def _decoding(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (
+        OSError,
+        SyntaxError,
+        ValueError,
+        EOFError,
+        IndexError,
+        TypeError,
+        KeyError,
+        struct.error,
+    ) as error:
+        raise InputError(f"{subject}is damaged: {error}") from None
+
+
+def _load(image: Any, subject: str) -> None:
+    if fault := exactness.fault(image):
+        raise InputError(subject + fault)
+    require(12 * image.width * image.height, "this image")
+    image.load()
+
+
 def from_image(image: Any) -> Grid:
-    """Colours are (red, green, blue, alpha) where there is a palette or any transparency."""
-    height, width = image.height, image.width
-    check_size(height, width)
+    """Colours are (red, green, blue, alpha) where there is a palette or a transparent colour.
+
+    Every fully transparent pixel has 0 in each channel.
+    """
+    with _decoding("the image "):
+        _load(image, "the image ")
+    size, mode = image.size, image.mode
+    check_size(image.height, image.width)
+    grid = _pixels(image)
+    if (size, mode) != (image.size, image.mode) or size != (grid.width, grid.height):
+        raise changed()
+    return grid
+
+
+def _pixels(image: Any) -> Grid:
     if image.mode == "P" or (image.mode in ("L", "1") and "transparency" in image.info):
         return _from_palette(image)
     if image.mode == "PA" or (image.mode == "RGB" and "transparency" in image.info):
         image = image.convert("RGBA")
-    if image.mode not in ("L", "RGB", "RGBA"):
+    if image.mode in ("LA", "RGBA"):
+        image = _without_hidden_colours(image)
+    if image.mode not in ("L", "LA", "RGB", "RGBA"):
         import numpy
 
         return from_array(numpy.asarray(image))
-    cell = len(image.mode)
+    (width, height), cell = image.size, len(image.mode)
     data, channels = memoryview(image.tobytes()), (cell,) if cell > 1 else ()
+    if len(data) != height * width * cell:
+        raise changed()
     return Grid(
         height=height,
         width=width,
@@ -73,12 +104,24 @@ def from_image(image: Any) -> Grid:
     )
 
 
+def _without_hidden_colours(image: Any) -> Any:
+    opacity = image.getchannel("A")
+    if opacity.getextrema()[0]:
+        return image
+    cleared = image.copy()
+    cleared.paste((0,) * len(image.mode), mask=opacity.point(_IF_HIDDEN, "1"))
+    return cleared
+
+
 def _from_palette(image: Any) -> Grid:
     """A palette may hold a colour twice, so each pixel becomes the first entry with its colour."""
     image = image.convert("L") if image.mode == "1" else image
     entries = image.crop((0, 0, 256, 1))
     entries.frombytes(bytes(range(256)))
-    palette = tuple(zip(*[iter(entries.convert("RGBA").tobytes())] * 4, strict=True))
+    colours = entries.convert("RGBA").tobytes()
+    palette = tuple(
+        tuple(colours[at : at + 4]) if colours[at + 3] else (0, 0, 0, 0) for at in range(0, 1024, 4)
+    )
     data = memoryview(image.tobytes().translate(bytes(map(palette.index, palette))))
     return Grid(height=image.height, width=image.width, data=data, stride=image.width, palette=palette)
 
@@ -86,21 +129,26 @@ def _from_palette(image: Any) -> Grid:
 def cropped(image: Any, rectangle: Sequence[int], path: str) -> bytes:
     """The file for a part of an image, in the format that `path` names, unless that would change a colour."""
     if (kind := FORMATS.get(suffix_of(path))) is None:
-        raise InputError("is to be an image, so its name should end in .png, .gif or .bmp", path)
+        raise InputError("is to be an image, so its name should end in .png, .gif, .bmp, .webp or .tif", path)
     top, left, height, width = rectangle
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         part = image.crop((left, top, left + width, top + height))
         try:
-            part.save(file, kind, **({"optimize": False} if kind == "GIF" else {}))
-            saved = part if kind == "PNG" else sys.modules["PIL.Image"].open(file)
-            exact = saved is part or (not part.mode.startswith("I") and _colours(saved) == _colours(part))
+            part.save(file, kind, **_SAVING.get(kind, {}))
+            exact = _are_alike(need("PIL.Image", "images").open(file), part)
         except (OSError, ValueError, TypeError, struct.error):
             exact = False
     if not exact:
-        raise InputError(f"as {kind} would not hold these pixels exactly; write a .png", path)
+        better = ".tif" if kind == "PNG" or image.mode in ("CMYK", "I", "F", "LAB") else ".png"
+        raise InputError(f"as {kind} would not hold these pixels exactly; write a {better}", path)
     return file.getvalue()
 
 
-def _colours(image: Any) -> bytes:
-    return bytes(image.convert("RGBA").tobytes())
+def _are_alike(one: Any, other: Any) -> bool:
+    if {one.mode, other.mode} <= {"1", "L", "LA", "P", "PA", "RGB", "RGBA"}:
+        one, other = (_without_hidden_colours(image.convert("RGBA")) for image in (one, other))
+        return bool(one.tobytes() == other.tobytes())
+    import numpy
+
+    return one.mode[0] == other.mode[0] and numpy.array_equal(one, other)

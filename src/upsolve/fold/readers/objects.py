@@ -18,7 +18,13 @@ def is_image(sheet: object) -> bool:
 
 
 def as_grid(sheet: Any) -> Grid:
-    """A grid of its own for whatever `solve` takes."""
+    """A grid of its own for whatever `solve` takes, safe for the kernels to read."""
+    grid = _read(sheet)
+    grid.check()
+    return grid
+
+
+def _read(sheet: Any) -> Grid:
     if isinstance(sheet, Grid):
         return sheet
     if is_image(sheet):

@@ -1,0 +1,94 @@
+import io
+import json
+import os
+import sys
+
+import pandas
+import pytest
+
+from upsolve import fold
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#f00,=b,=b,#f00\nsky blue,x,x,sky blue\n",
+        '\ufeffMy quilt;;;\r\n\r\n#f00;=b;=b;#f00\r\n\r\n"sky blue"; x;x ;sky blue;\r\n',
+        ",0,1,2,3\n0,#f00,=b,=b,#f00\n1,sky blue,x,x,sky blue\n",
+    ],
+)
+def test_tables_of_colours(on_file, tmp_path, text):
+    core = tmp_path / "core.tsv"
+    assert on_file("fold", text, "--witness", "--output", core, name="a.csv")[1] == "3\n0 0 2 2\n1\nright 2\n"
+    assert core.read_text("utf-8-sig") == "#f00\t'=b\nsky blue\tx\n"
+
+
+def test_doubtful_colours(on_file):
+    assert "look alike, but count as two colours" in on_file("fold", "red,Red\n", name="a.csv")[2]
+    assert "line 1: the colour in column 2 is missing" in on_file("fold", "a,\na,b\n", name="a.csv")[2]
+
+
+def test_the_smallest_sheet_as_text(on_file, tmp_path):
+    for text, core in ("0110\n1001\n", "2 2\n01\n10\n"), ("1 3\nred sky sky\n", "1 2\nred sky\n"):
+        on_file("fold", text, "--output", tmp_path / "core")
+        assert (tmp_path / "core").read_text() == core
+    assert "only if the sheet is one" in on_file("fold", "0", "--output", tmp_path / "core.png")[2]
+
+
+def solved(on_file, content, *options, name="a.csv"):
+    """The count and the shape, or else the message."""
+    status, out, err = on_file("fold", content, "--json", "--output", os.devnull, *options, name=name)
+    return err if status else (json.loads(out)["answer"], tuple(json.loads(out)["shape"]))
+
+
+def expected(rows):
+    return fold.solve(rows).count, (len(rows), len(rows[0]))
+
+
+@pytest.mark.parametrize(
+    ("text", "without", "with_blanks"),
+    [
+        (",X,X,\nX,,,X\n", None, [".XX.", "X..X"]),
+        ("a,b\n,\na,b\n", None, ["ab", "..", "ab"]),
+        ("X,X,,\nX,X,,\n", ["XX", "XX"], ["XX..", "XX.."]),
+        (",\na,b\n\na,b\n,\n,\n\n", ["ab", "ab"], ["..", "ab", "ab", "..", ".."]),
+        ("X;;\nX;;\n", ["X", "X"], ["X..", "X.."]),
+        ("Y,,,\na,b,b,a\n", None, ["Y...", "abba"]),
+        (",a\nb,c\n", None, [".a", "bc"]),
+        (",1\n1,1\n", None, [".1", "11"]),
+        ("a,b,b\na\n", None, ["abb", "a.."]),
+        ("Star chart,,\n,,\nX,,X\n", None, ["X.X"]),
+        (",0,1,2\n0,X,,X\n1,X,,X\n", None, ["X.X", "X.X"]),
+        ("dark red\ndark red\n", ["a", "a"], ["a", "a"]),
+        ('a\n""\na\n', None, ["a", ".", "a"]),
+    ],
+)
+def test_empty_cells(on_file, text, without, with_blanks):
+    assert solved(on_file, text, "--blanks") == expected(with_blanks)
+    if without:
+        assert solved(on_file, text) == expected(without)
+    else:
+        assert "--blanks" in solved(on_file, text)
+
+
+def test_words_without_commas(on_file):
+    assert "may be one colour or several" in solved(on_file, "r g g r\nb w w b\n")
+    assert solved(on_file, "0 1 1 0\n1 0 0 1\n") == (3, (2, 4))
+
+
+@pytest.mark.parametrize("output", ["core.csv", "core.xlsx", "core.parquet"])
+@pytest.mark.parametrize("save", ["to_excel", "to_parquet"])
+def test_what_pandas_saves(on_file, tmp_path, save, output):
+    frame = pandas.DataFrame([[None, "X", "X", None], ["o", None, None, "o"]], index=["top", "low"])
+    getattr(frame, save)(file := io.BytesIO())
+    assert "--blanks" in solved(on_file, file.getvalue(), name="a")
+    assert on_file("fold", file.getvalue(), "--blanks", "--output", tmp_path / output)[1] == "3\n"
+    assert solved(on_file, (tmp_path / output).read_bytes(), "--blanks", name=output) == (1, (2, 2))
+
+
+def test_a_terminal_is_told_of_folds_through_cells(on_file, monkeypatch):
+    assert on_file("fold", "a,b,a\n", name="a.csv") == (0, "1\n", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "with --through-cells it folds to 1 x 2" in on_file("fold", "a,b,a\n", name="a.csv")[2]
+    for text in "a,b,c\n", "a,a,b,a\n":
+        assert on_file("fold", text, name="a.csv")[2] == ""
