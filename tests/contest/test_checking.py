@@ -182,7 +182,7 @@ def test_exit_statuses(files, arguments, status):
 
 
 def test_a_fault_of_ours_does_not_blame_the_contestant(files, monkeypatch):
-    monkeypatch.setattr(checking, "judged", None)
+    monkeypatch.setattr(checking, "verdict_on", None)
     assert cli.run(["check", "cycles", "in", "good"]) == 3
 
 

@@ -12,11 +12,11 @@ from upsolve.problem.randomness import SplitMix
 JUDGES = [(name, judge.name) for name in PROBLEMS for judge in find(name).judges]
 
 
-def case_of(name, *recipe, **options):
-    return find(name).read(Source.of(contest.generate(name, *recipe, **options)))
+def case_of(name, *arguments, **options):
+    return find(name).read(Source.of(contest.generate(name, *arguments, **options)))
 
 
-def test_dice_are_splitmix64_one_at_a_time_or_many():
+def test_random_numbers_are_splitmix64_one_at_a_time_or_many():
     assert SplitMix(0).randint(0, 2**64 - 1) == 0xE220A8397B1DCDAF  # the published first output
     rng = SplitMix(7)
     assert SplitMix(7).integers(-5, 10**9, 20_000).tolist() == [rng.randint(-5, 10**9) for _ in range(20_000)]
@@ -30,7 +30,7 @@ def test_distinct_can_give_every_number(below):
 @pytest.mark.parametrize(("name", "judge"), JUDGES)
 def test_shapes_keep_the_rules_up_to_the_limit(name, judge):
     problem = find(name)
-    limits = problem.judge(judge)
+    limits = problem.find_judge(judge)
     for shape, details in problem.shapes.items():
         for seed, size in enumerate([*range(1, 11), *range(1, 11), min(limits.size, 37), limits.size]):
             case = case_of(name, shape, size, seed, judge=judge)
@@ -51,15 +51,14 @@ def test_shapes_keep_the_rules_up_to_the_limit(name, judge):
 )
 def test_a_seed_gives_the_same_bytes_for_ever(name, digest):
     sizes = (3, 9, 40, 300) if name in ("fold", "game") else (3, 9, 300, 30_000)
-    cases = "".join(
-        contest.generate(name, shape, size, 5) for shape in contest.shapes(name) for size in sizes
-    )
+    first_released = [shape for shape in contest.shapes(name) if not shape.startswith("collisions")]
+    cases = "".join(contest.generate(name, shape, size, 5) for shape in first_released for size in sizes)
     assert hashlib.sha256(cases.encode()).hexdigest()[:16] == digest
 
 
 def test_shapes_are_what_they_say():
-    def answer(name, *recipe):
-        return find(name).solve(case_of(name, *recipe)).answer
+    def answer(name, *arguments):
+        return find(name).solve(case_of(name, *arguments)).answer
 
     for seed in range(10):
         assert 1 < answer("fold", "unfolded", 50, seed) < answer("fold", "blank", 50, seed)

@@ -127,7 +127,7 @@ def suites(tmp_path_factory):
 def test_stress_catches_and_shrinks(name, tmp_path):
     problem, kind = name.split()[0], MISTAKES[name][0]
     is_small = kind in (LOGIC, "bad witness")
-    options = {} if is_small else {"shrink_seconds": 0, "cases": 200, "threads": 1}
+    options = {} if is_small else {"shrink_seconds": 0, "cases": 200, "threads": 1, "stack_limit": 8}
     failure = contest.stress(problem, written(name, tmp_path), **options).failure
     assert failure.verdict.kind == ("wrong answer" if kind == LOGIC else kind)
     contest.validate(problem, failure.input)
@@ -141,11 +141,11 @@ def test_a_suite_catches(name, tmp_path, suites):
     problem = name.split()[0]
     program = written(name, tmp_path)
     options = {"shrink_seconds": 0, "threads": 1, "time_limit": 1}  # each slow one is far over either limit
-    assert not contest.stress(problem, program, inputs=suites[problem], **options)
+    assert not contest.stress(problem, program, inputs=suites[problem], stack_limit=8, **options)
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_right_solutions_pass_every_shape_at_the_limit(problem):
     outcome = contest.stress(problem, SOLUTIONS / RIGHT[problem], cases=200, time_limit=20)
     assert outcome, str(outcome)
-    assert f"sizes up to {find(problem).judge().size:,}\nSlowest" in str(outcome)
+    assert f"sizes up to {find(problem).find_judge().size:,}\nSlowest" in str(outcome)

@@ -119,8 +119,9 @@ def test_children_are_ended_even_in_a_session_of_their_own(tmp_path):
     assert not still_running(pids)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
 def test_ending_the_command_ends_the_program(tmp_path, ending):
+    ending = signal.Signals[ending]
     pids = tmp_path / "pids"
     script = f"trap '' INT TERM; setsid sleep 100 & echo $$ $! >> {pids}; wait"
     arguments = [
@@ -143,7 +144,7 @@ def test_ending_the_command_ends_the_program(tmp_path, ending):
         process.send_signal(ending)
         assert (
             process.communicate(timeout=30)[1] == b""
-        )  # the wardens hold this pipe until they have tidied up
+        )  # the supervisors hold this pipe until they have tidied up
     assert process.returncode == (130 if ending == signal.SIGINT else -ending)
     assert not still_running(pids)
 

@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 
-from upsolve.cli.commands import PROBLEMS, TOOLS
+from upsolve.cli.commands import CHECK_FAILED, PROBLEMS, TOOLS
 from upsolve.cli.report import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, tell
 from upsolve.errors import InputError, MissingExtra
 
@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> int:
     """Run a command line and return its exit status."""
     if sys.stdout is None:
         tell("standard output is closed")
-        return BAD_INPUT
+        return CHECK_FAILED if arguments[:1] == ["check"] else BAD_INPUT
     try:
         try:
             return _command(arguments[0] if arguments else "", arguments)(arguments[1:])
@@ -66,6 +66,8 @@ def _command(name: str, arguments: list[str]) -> Callable[[list[str]], int]:
             from upsolve.cli.generate import main
         case "stress":
             from upsolve.cli.stress import main
+        case "grade":
+            from upsolve.cli.grade import main
         case "play":
             from upsolve.cli.play import main
         case _:

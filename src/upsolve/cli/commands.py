@@ -10,5 +10,8 @@ TOOLS = {
     "check": "judge a program's output, or validate an input",
     "generate": "print a test case, or write a suite",
     "stress": "find the smallest input on which a program fails",
+    "grade": "run many submissions on the same cases",
     "play": "play the staircase game against perfect play",
 }
+
+CHECK_FAILED = 3  # the status of `check` for a fault that is not the contestant's, since its 2 is a verdict

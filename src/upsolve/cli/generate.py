@@ -3,7 +3,7 @@
 import sys
 
 from upsolve.catalogue import find
-from upsolve.cli import usage
+from upsolve.cli import contest_options
 from upsolve.cli.progress import ProgressBar
 from upsolve.cli.report import tell
 from upsolve.contest import generating
@@ -16,7 +16,7 @@ upsolve generate game --suite tests                          inputs and answers,
 
 
 def main(arguments: list[str]) -> int:
-    parser = usage.tool_parser("generate", EXAMPLES)
+    parser = contest_options.tool_parser("generate", EXAMPLES)
     add, add_mode = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add_mode("--list", action="store_true", help="name the shapes, and the mistake that each one catches")
     add_mode("--shape", metavar="NAME", help="default: the first in the list")

@@ -1,32 +1,33 @@
 """`upsolve stress`."""
 
 import sys
+from pathlib import Path
 
-from upsolve.cli import usage
+from upsolve.cli import contest_options
 from upsolve.cli.progress import ProgressBar
-from upsolve.contest.stressing.search import CASES, SECONDS, SHRINK_SECONDS, stress
+from upsolve.contest.stressing import CASES, SECONDS, SHRINK_SECONDS, stress
 from upsolve.formats.source import Source
 
 EXAMPLES = """\
 upsolve stress cycles -- mine.cpp                    compile it, and look for a failure
 upsolve stress game --save failures -- java Main     any command; keep what is found
 upsolve stress segment -- solution.py                LeetCode's or TopCoder's class gets a driver
-upsolve stress fold --size 8 -- ./brute              only small cases"""
+upsolve stress fold --size 8 -- ./brute              only small cases
+upsolve stress --generator gen.py --reference brute.cpp -- mine.cpp      a problem of your own"""
 
 
 def main(arguments: list[str]) -> int:
-    parser = usage.tool_parser("stress", EXAMPLES)
-    parser.usage = "upsolve stress PROBLEM [options] -- COMMAND..."
+    parser = contest_options.tool_parser("stress", EXAMPLES, built_in_only=False)
+    parser.usage = "upsolve stress (PROBLEM | --generator GEN --reference REF) [options] -- COMMAND..."
     add = parser.add_argument
-    add("program", nargs="*", metavar="COMMAND", help="a command, or a .cpp, .c or .py file")
-    add("--time-limit", type=float, metavar="S", help="for each case (default: 2)")
-    add("--memory-limit", type=float, metavar="MB", help="default: the judge's")
-    add("--stack-limit", type=float, metavar="MB", help="default: the judge's")
+    add(
+        "words",
+        nargs="*",
+        metavar="COMMAND",
+        help="a command, or a C++, C, Python, Java, Rust, Go or Pascal file",
+    )
     add("--cases", type=int, metavar="N", help=f"stop after so many (default: {CASES}, or {SECONDS} s)")
     add("--seconds", type=float, metavar="S", help="start no case after so long")
-    add("--shrink-seconds", type=float, default=SHRINK_SECONDS, metavar="S", help="default: %(default)s")
-    add("--size", type=int, metavar="N", help="the largest cases (default: the judge's limit)")
-    add("--seed", type=int, default=0, metavar="N", help="another seed gives other cases (default: 0)")
     add(
         "--input",
         dest="inputs",
@@ -35,17 +36,15 @@ def main(arguments: list[str]) -> int:
         metavar="FILE",
         help="run only this (repeatable)",
     )
-    add("--beyond", action="store_true", help="also try inputs that break the contest's rules")
-    add("--flags", help="replace the compiler's flags, as in --flags='-O1 -fsanitize=undefined'")
-    add("--save", metavar="DIR", help="write a failure there, as NAME.in and NAME.ans")
-    add("--threads", type=int, metavar="N", help="default: UPSOLVE_THREADS, or all usable cores")
+    contest_options.add_running_options(parser, SHRINK_SECONDS)
     split = arguments.index("--") if "--" in arguments else len(arguments)
     given = parser.parse_intermixed_args(arguments[:split])
-    given.program += arguments[split + 1 :]
-    if not given.program:
+    words = vars(given).pop("words")
+    problem = contest_options.take_problem(parser, given, words)
+    if not (program := words + arguments[split + 1 :]):
         parser.error("name the program to test, after --")
-    given.inputs = [Source.open(path) for path in given.inputs]
+    given.inputs = [Source.open(path) if path == "-" else Path(path) for path in given.inputs]
     with ProgressBar("Testing") as progress:
-        outcome = stress(**vars(given), progress=progress)
+        outcome = stress(problem, program, **vars(given), progress=progress)
     sys.stdout.buffer.write(f"{outcome}\n".encode())
     return 0 if outcome else 1

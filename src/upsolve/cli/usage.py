@@ -1,10 +1,10 @@
 """Help and argument parsing. Importing argparse takes longer than solving a sample, so this loads late."""
 
 import argparse
+import sys
 from typing import NoReturn
 
 from upsolve import __version__
-from upsolve.cli.commands import PROBLEMS, TOOLS
 
 EXAMPLES = """\
 upsolve fold sheet.in                 the answer alone, as a judge wants it
@@ -14,8 +14,15 @@ upsolve stress cycles -- mine.cpp     the smallest input on which a program fail
 upsolve segment --help                a command's input, options and examples"""
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if sys.stderr is None:  # argparse would turn to standard output
+            sys.exit(2)
+        super().error(message)
+
+
 def parser(command: str, summary: str, examples: str) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
+    return _Parser(
         prog=f"upsolve {command}".strip(),
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog="examples:\n  " + examples.replace("\n", "\n  "),
@@ -33,13 +40,3 @@ def main(arguments: list[str], commands: dict[str, str]) -> NoReturn:
         choices.add_parser(name, help=summary)
     top.parse_args(arguments or ["--help"])
     top.error("the command must come first")
-
-
-def tool_parser(tool: str, examples: str) -> argparse.ArgumentParser:
-    """A parser with what check, generate and stress share."""
-    shared = parser(tool, TOOLS[tool], examples)
-    add = shared.add_argument
-    add("problem", choices=PROBLEMS, metavar="PROBLEM", help=", ".join(PROBLEMS))
-    add("--judge", metavar="NAME", help="whose limits apply, such as leetcode (default: the contest's)")
-    add("--require-witness", action="store_true", help="an output needs a witness after its answer")
-    return shared

@@ -1,13 +1,19 @@
 """Judges an output by whether it is valid and optimal, and an input by the contest's rules."""
 
+import operator
 import os
+from io import BytesIO
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from upsolve.catalogue import find
+from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.problem.interface import BaseProblem
+from upsolve.problem.judge import Judge
 from upsolve.problem.solution import Solution
 from upsolve.problem.verdict import MALFORMED, Verdict
+from upsolve.result import replace
 
 Given = str | bytes | os.PathLike[str] | Source
 
@@ -20,6 +26,7 @@ def check(
     output: Given,
     answer: Given | None = None,
     *,
+    judge: str | None = None,
     require_witness: bool = False,
 ) -> Verdict:
     """Judge `output`: the answer alone, or followed by any valid, optimal witness.
@@ -31,6 +38,7 @@ def check(
     bad witness: edge 3 7 is not in the graph
     """
     found = find(problem)
+    rules = find_judge(found, judge, require_witness)
     with opened(input) as source:
         case = found.read(source)
         solution = found.solve(case)
@@ -38,23 +46,51 @@ def check(
         with opened(answer) as source:
             found.check_jury(solution, _content(source))
     with opened(output) as source:
-        return judged(found, case, solution, _content(source), require_witness)
+        return verdict_on(found, case, solution, _content(source), rules)
 
 
-def validate(problem: str | BaseProblem[Any], input: Given, *, judge: str | None = None) -> None:
-    """Raise InputError, naming the rule, unless the input keeps the contest's rules, or those of `judge`."""
+def validate(
+    problem: str | BaseProblem[Any], input: Given, *, judge: str | None = None, strict: bool = False
+) -> None:
+    """Raise InputError, naming the rule, unless the input keeps the contest's rules, or those of `judge`.
+
+    With `strict`, every space and line break must also be where the contest has it.
+    """
     found = find(problem)
-    limits = found.judge(judge)
+    rules = found.find_judge(judge)
     with opened(input) as source:
-        found.validate(found.read(source), limits)
+        text = bytes(source.binary()) if strict else b""
+        case = found.read(Source.of(text) if strict else source)
+        found.validate(case, rules)
+        if strict:
+            _compare_layout(text, found.write(case))
 
 
-def judged(
-    problem: BaseProblem[Any], case: Any, solution: Solution, output: bytes, require_witness: bool
+def _compare_layout(text: bytes, right: bytes) -> None:
+    if text == right:
+        return
+    for number, (line, wanted) in enumerate(zip_longest(BytesIO(text), BytesIO(right), fillvalue=b""), 1):
+        if line != wanted:
+            same = sum(1 for _ in takewhile(bool, map(operator.eq, line, wanted)))
+            start = max(0, same - 20)
+            got, expected = (
+                quote(one[start : start + 50].decode(errors="replace")) for one in (line, wanted)
+            )
+            layout = f"has {expected}" if wanted else "ends"
+            raise InputError(f"has {got} where the contest's layout {layout}", line=number)
+
+
+def find_judge(problem: BaseProblem[Any], name: str | None, require_witness: bool) -> Judge:
+    judge = problem.find_judge(name)
+    return replace(judge, requires_witness=True) if require_witness else judge
+
+
+def verdict_on(
+    problem: BaseProblem[Any], case: Any, solution: Solution, output: bytes, judge: Judge
 ) -> Verdict:
     if len(output) > MAX_OUTPUT:
         return Verdict(kind=MALFORMED, reason=f"the output is longer than {MAX_OUTPUT >> 20} MB, the limit")
-    return problem.check(case, solution, output, require_witness)
+    return problem.check(case, solution, output, judge)
 
 
 def opened(given: Given) -> Source:

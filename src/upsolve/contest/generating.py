@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from upsolve.catalogue import find
-from upsolve.errors import InputError, quote
+from upsolve.errors import InputError, check_callback, quote
 from upsolve.formats.files import replacing
 from upsolve.formats.source import Source
-from upsolve.problem.interface import BaseProblem, Judge
+from upsolve.problem.interface import BaseProblem
+from upsolve.problem.judge import Judge
 from upsolve.problem.randomness import SplitMix
 from upsolve.runtime.memory import require
 
@@ -18,13 +19,15 @@ MAX_SIZE = 2 * 10**9
 MAX_SEED = 2**64 - 1
 
 
-class Recipe(NamedTuple):
+class ShapeArguments(NamedTuple):
+    """The arguments of `upsolve generate` that make one case."""
+
     shape: str
     size: int
     seed: int
 
 
-class Generator:
+class ShapeGenerator:
     """The shapes of one problem that a judge allows, up to `size` or else the judge's limit."""
 
     def __init__(
@@ -32,39 +35,45 @@ class Generator:
     ) -> None:
         self.problem, self.judge = problem, judge
         self.shapes = [name for name, shape in problem.shapes.items() if beyond or not shape.beyond]
-        self.largest = judge.size if size is None else whole("size", size, 1, MAX_SIZE)
+        self.largest = judge.size if size is None else whole_number("size", size, 1, MAX_SIZE)
         if self.largest > judge.size and not beyond:
             raise InputError(f"size {size:,} is past {judge.name}'s limit of {judge.size:,}; add --beyond")
         self.tiny = min(problem.tiny, self.largest)
 
-    def make(self, recipe: Recipe) -> bytes:
-        shape = self.problem.shapes[recipe.shape]
-        require(shape.memory(recipe.size), f"{recipe.shape} at size {recipe.size:,}")
-        return shape.make(SplitMix(recipe.seed), recipe.size, self.judge)
+    def make(self, arguments: ShapeArguments) -> bytes:
+        shape = self.problem.shapes[arguments.shape]
+        require(shape.memory(arguments.size), f"{arguments.shape} at size {arguments.size:,}")
+        return shape.make(SplitMix(arguments.seed), arguments.size, self.judge)
 
-    def command(self, recipe: Recipe) -> str:
-        judge = "" if self.judge is self.problem.judge() else f" --judge {self.judge.name}"
-        shape, size, seed = recipe
+    def command(self, arguments: ShapeArguments) -> str:
+        judge = "" if self.judge.name == self.problem.find_judge().name else f" --judge {self.judge.name}"
+        shape, size, seed = arguments
         return f"upsolve generate {self.problem.name}{judge} --shape {shape} --size {size} --seed {seed}"
 
-    def every_shape(self, size: int, rng: SplitMix) -> list[Recipe]:
-        return [Recipe(shape, size, rng.randint(0, 999_999)) for shape in self.shapes]
+    def every_shape(self, size: int, rng: SplitMix) -> list[ShapeArguments]:
+        ordinary = [name for name in self.shapes if not self.problem.shapes[name].repeats]
+        return [ShapeArguments(name, size, rng.randint(0, 999_999)) for name in ordinary]
 
-    def tiny_cases(self, rng: SplitMix) -> Iterator[Recipe]:
+    def tiny_cases(self, rng: SplitMix) -> Iterator[ShapeArguments]:
         """Every shape at every tiny size, for ever."""
         while True:
             for size in range(1, self.tiny + 1):
                 yield from self.every_shape(size, rng)
 
-    def ladder(self, rng: SplitMix) -> list[Recipe]:
+    def ladder(self, rng: SplitMix) -> list[ShapeArguments]:
         """Every shape at a few sizes, the last of them the largest."""
         sizes = {self.largest // divisor for divisor in (10_000, 300, 10, 1)}
         sizes.add(min(3 * self.tiny, self.largest * 2 // 3))
         rungs = sorted(size for size in sizes if size > self.tiny or size == self.largest)
-        return [recipe for size in rungs for recipe in self.every_shape(size, rng)]
+        planned = [arguments for size in rungs for arguments in self.every_shape(size, rng)]
+        for name in self.shapes:
+            if repeats := self.problem.shapes[name].repeats:
+                seeds = rng.integers(0, 999_999, repeats(self.largest)).tolist()
+                planned += [ShapeArguments(name, self.largest, seed) for seed in seeds]
+        return planned
 
 
-def whole(name: str, value: Any, low: int, high: int) -> int:
+def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if not hasattr(value, "__index__") or not low <= value <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {quote(value)}")
     return int(value)
@@ -77,7 +86,7 @@ def fresh_seed() -> int:
 def shapes(problem: str | BaseProblem[Any]) -> dict[str, str]:
     """Each shape's name, and the mistake that it catches."""
     return {
-        name: shape.catches + " (beyond the contest's rules)" * shape.beyond
+        name: f"{shape.catches} (beyond the contest's rules)" if shape.beyond else shape.catches
         for name, shape in find(problem).shapes.items()
     }
 
@@ -108,15 +117,17 @@ def generate_bytes(
     problem: str | BaseProblem[Any], shape: str | None, size: int | None, seed: int | None, judge: str | None
 ) -> bytes:
     found = find(problem)
-    generator = Generator(found, found.judge(judge), found.tiny if size is None else size, beyond=True)
+    generator = ShapeGenerator(
+        found, found.find_judge(judge), found.tiny if size is None else size, beyond=True
+    )
     if shape is not None and shape not in generator.shapes:
         names = ", ".join(generator.shapes)
         raise InputError(f"{found.name} has no shape called {quote(shape)}; choose from {names}")
-    return generator.make(Recipe(shape or generator.shapes[0], generator.largest, _seed(seed)))
+    return generator.make(ShapeArguments(shape or generator.shapes[0], generator.largest, _seed(seed)))
 
 
 def _seed(seed: int | None) -> int:
-    return fresh_seed() if seed is None else whole("seed", seed, 0, MAX_SEED)
+    return fresh_seed() if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
 def save(folder: Path, files: dict[str, bytes]) -> None:
@@ -146,26 +157,28 @@ def suite(
     `commands.txt` records the command that makes each input. `answers="out"` writes NAME.out instead.
     """
     found, folder = find(problem), Path(folder)
-    generator, rng = Generator(found, found.judge(judge), size, beyond), SplitMix(_seed(seed))
+    generator, rng = ShapeGenerator(found, found.find_judge(judge), size, beyond), SplitMix(_seed(seed))
+    with_witness = require_witness or generator.judge.requires_witness
+    check_callback(progress, "progress", "done, total")
     if answers not in ("ans", "out"):
         raise InputError(f"answers must be 'ans' or 'out', not {quote(answers)}")
     if folder.is_dir() and any(folder.iterdir()):
         raise InputError("is not empty; a suite needs a folder of its own", os.fspath(folder))
     sizes = sorted([*range(1, generator.tiny + 1)] * (1 + 10 // generator.tiny))
-    recipes = [recipe for size in sizes for recipe in generator.every_shape(size, rng)]
-    recipes += generator.ladder(rng)
+    planned = [arguments for size in sizes for arguments in generator.every_shape(size, rng)]
+    planned += generator.ladder(rng)
     commands: dict[str, str] = {}
     seen = set()
-    for done, recipe in enumerate(recipes, 1):
-        data = generator.make(recipe)
+    for done, arguments in enumerate(planned, 1):
+        data = generator.make(arguments)
         if (digest := hash(data)) not in seen:
             seen.add(digest)
-            name = f"{len(seen):03}-{recipe.shape}-{recipe.size}"
-            answer = found.solve(found.read(Source.of(data))).output(require_witness)
+            name = f"{len(seen):03}-{arguments.shape}-{arguments.size}"
+            answer = found.solve(found.read(Source.of(data))).output(with_witness)
             save(folder, {f"{name}.in": data, f"{name}.{answers}": answer})
-            commands[f"{name}.in"] = generator.command(recipe)
+            commands[f"{name}.in"] = generator.command(arguments)
         if progress:
-            progress(done, len(recipes))
+            progress(done, len(planned))
     record = "".join(f"{command} > {name}\n" for name, command in commands.items())
     save(folder, {"commands.txt": record.encode()})
     return [folder / name for name in commands]

@@ -15,11 +15,12 @@ class Failure(Result):
     size: str
     """How large the input is, in words."""
     expected: object
+    """The answer: an integer for a built-in problem, and otherwise the reference's output."""
     solution: str
-    """Our answer and witness."""
+    """Our answer and witness; empty for a user's own problem."""
     output: bytes
     errors: bytes
-    """The end of the program's standard error."""
+    """The program's standard error, without the middle if it is long."""
     origin: str
     """Where the input came from, and how far it was shrunk."""
     saved: str | None
@@ -33,14 +34,18 @@ class Failure(Result):
         lines = [
             str(self.verdict),
             f"\nInput ({self.size}):\n{excerpt(self.input.encode())}",
-            f"Expected:\n    {self.expected}",
+            f"Expected:\n{excerpt(str(self.expected).encode())}",
             f"Output:\n{excerpt(self.output)}",
-            *[f"Standard error:\n{excerpt(self.errors, tail=True)}"] * bool(self.errors.strip()),
-            f"Our solution, with its witness:\n{excerpt(self.solution.encode())}",
-            f"\n{self.origin}",
-            *[f"Saved, with its answer, as {self.saved}"] * bool(self.saved),
-            *[f"To reproduce:\n    {self.command}"] * bool(self.command),
         ]
+        if self.errors.strip():
+            lines.append(f"Standard error:\n{excerpt(self.errors, tail=True)}")
+        if self.solution:
+            lines.append(f"Our solution, with its witness:\n{excerpt(self.solution.encode())}")
+        lines.append(f"\n{self.origin}")
+        if self.saved:
+            lines.append(f"Saved, with its answer, as {self.saved}")
+        if self.command:
+            lines.append(f"To reproduce:\n    {self.command}")
         return visible("\n".join(lines), "\n\t")
 
 
@@ -60,6 +65,8 @@ class Outcome(Result):
     """The program, its compiler's flags and its limits."""
     coverage: str
     """What was tried."""
+    notes: tuple[str, ...] = ()
+    """What else a user should know, such as that the program needs a large stack."""
     _printed = ("cases", "failure")
 
     def __bool__(self) -> bool:
@@ -67,4 +74,5 @@ class Outcome(Result):
 
     def __str__(self) -> str:
         passed = f"No failure in {counted(self.cases, 'case')} and {self.seconds:.1f} s.\n{self.coverage}"
-        return visible(f"{self.setup}\n\n{self.failure or passed}", "\n\t")
+        notes = "".join(f"\nNote: {note}" for note in self.notes)
+        return visible(f"{self.setup}{notes}\n\n{self.failure or passed}", "\n\t")

@@ -6,16 +6,17 @@ from abc import abstractmethod
 
 from upsolve.errors import InputError, OutOfMemory, Rejected, quote
 from upsolve.problem.interface import BaseProblem, Case
+from upsolve.problem.judge import Judge
 from upsolve.problem.solution import Solution
 from upsolve.problem.verdict import ACCEPTED, BAD_WITNESS, MALFORMED, WRONG_ANSWER, Verdict
 
 
 class IntegerProblem(BaseProblem[Case]):
     @abstractmethod
-    def check_witness(self, case: Case, solution: Solution, witness: bytes) -> None:
+    def check_witness(self, case: Case, solution: Solution, witness: bytes, judge: Judge) -> None:
         """Raise Rejected unless the text after the answer is optimal; InputError if it is unreadable."""
 
-    def check(self, case: Case, solution: Solution, output: bytes, require_witness: bool) -> Verdict:
+    def check(self, case: Case, solution: Solution, output: bytes, judge: Judge) -> Verdict:
         claimed, witness = _first_token_and_rest(output)
         if not claimed:
             return Verdict(kind=MALFORMED, reason="the output is empty")
@@ -24,11 +25,13 @@ class IntegerProblem(BaseProblem[Case]):
             if b"\0" in claimed[:4]:
                 reason += "; is it UTF-16, and not UTF-8?"
             return Verdict(kind=MALFORMED, reason=reason)
+        if judge.strict and (padded := re.search(rb"(?<!\S)(?:[+\xef]|-?0\d|-0)\S*", output)):
+            return Verdict(kind=MALFORMED, reason=f"{judge.name} cannot read {_shown(padded[0])} as a number")
         if answer != solution.answer:
             return Verdict(kind=WRONG_ANSWER, reason=f"expected {solution.answer}, but got {answer}")
-        if witness or require_witness:
+        if witness or judge.requires_witness:
             try:
-                self.check_witness(case, solution, witness)
+                self.check_witness(case, solution, witness, judge)
             except OutOfMemory:
                 raise  # our own trouble, and not the contestant's
             except (Rejected, InputError) as fault:

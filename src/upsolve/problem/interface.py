@@ -1,33 +1,17 @@
-"""What a problem offers the contest tools."""
+"""What a built-in problem offers the contest tools."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeVar
 
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
+from upsolve.problem.judge import Judge
 from upsolve.problem.randomness import SplitMix
 from upsolve.problem.solution import Solution
 from upsolve.problem.verdict import Verdict
-from upsolve.result import Record
 
 Case = TypeVar("Case")  # a parsed input, of a type that only the problem knows
-
-
-class Judge(Record):
-    """A site that sets the problem, and its limits."""
-
-    name: str
-    size: int  # the largest, as shapes count it
-    value: int = 0  # the largest score or cost
-    seconds: float = 2
-    memory: int = 256  # MB
-    stack: int = 8  # MB
-    # Where solutions are classes: a pattern for the method, and for each kind of source file a program
-    # that calls it, in which CLASS stands for the class's name.
-    method: str | None = None
-    drivers: Mapping[str, str] = MappingProxyType({})
 
 
 class Shape(NamedTuple):
@@ -37,6 +21,9 @@ class Shape(NamedTuple):
     catches: str  # the mistake that it is meant to catch
     memory: Callable[[int], int]  # the bytes that it needs for a size
     beyond: bool = False  # whether it breaks the contest's rules at any size
+    # For a shape that catches its mistake only by chance, and only when it is large: how many cases of a
+    # size it takes. It is tried at the largest size alone.
+    repeats: Callable[[int], int] | None = None
 
 
 class BaseProblem(ABC, Generic[Case]):
@@ -71,14 +58,14 @@ class BaseProblem(ABC, Generic[Case]):
         """A right solution, found on one thread."""
 
     @abstractmethod
-    def check(self, case: Case, solution: Solution, output: bytes, require_witness: bool) -> Verdict:
+    def check(self, case: Case, solution: Solution, output: bytes, judge: Judge) -> Verdict:
         """The verdict on a contestant's output."""
 
     @abstractmethod
     def check_jury(self, solution: Solution, answer: bytes) -> None:
         """Raise InputError if the jury's answer file contradicts `solution`."""
 
-    def judge(self, name: str | None = None) -> Judge:
+    def find_judge(self, name: str | None = None) -> Judge:
         """The judge of that name, or the default one."""
         for judge in self.judges:
             if name in (None, judge.name):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy
 
-from upsolve.problem.interface import Judge, Shape
+from upsolve.problem.interface import Shape
+from upsolve.problem.judge import Judge
 from upsolve.problem.randomness import Array, SplitMix
 from upsolve.problem.shrinking import FEW, spans
 

@@ -1,52 +1,48 @@
 """The contest's limits, and what makes a witness right."""
 
+from collections.abc import Sequence
+
 from upsolve.errors import InputError, Rejected, counted, quote
 from upsolve.fold import solver
-from upsolve.fold.contest import cases
-from upsolve.fold.contest import format as contest
+from upsolve.fold.contest import cases, format
 from upsolve.fold.contest.cases import Case
 from upsolve.fold.verify import verify
 from upsolve.formats.source import Source
 from upsolve.problem.integer_answer import IntegerProblem
-from upsolve.problem.interface import Judge
+from upsolve.problem.judge import Judge, Method
 from upsolve.problem.solution import Solution
 from upsolve.problem.witness import numbers, within
+from upsolve.result import replace
 
-_READ_CPP = "int n, m; cin >> n >> m; vector<string> rows(n); for (auto& row : rows) cin >> row;\n"
-_READ_PYTHON = "n, m, *rows = sys.stdin.read().split()\n"
 
-JUDGES = (
-    Judge(
-        name="topcoder",
-        size=50,
-        stack=256,
-        method=r"\bhowMany\s*\((?!(?:[^,)]*,){2}[^,)\]]*[,)])",
-        drivers={
-            ".cpp": _READ_CPP + "cout << (new CLASS())->howMany(rows) << endl;",
-            ".py": _READ_PYTHON + "print(CLASS().howMany(tuple(rows)))",
-        },
-    ),
-    Judge(
-        name="topcoder-div1",
-        size=250,
-        stack=256,
-        method=r"\bhowMany\s*\(",
-        drivers={
-            ".cpp": _READ_CPP
-            + f"""for (auto& row : rows) {{
-    string packed((m + 5) / 6, 0);
-    for (int at = 0; at < m; at++) packed[at / 6] |= (row[at] & 1) << at % 6;
-    for (auto& bits : packed) bits = "{contest.PACKED_ALPHABET}"[int(bits)];
-    row = packed;
-}}
-cout << (new CLASS())->howMany(n, m, rows) << endl;""",
-            ".py": _READ_PYTHON
-            + f"""digits = "{contest.PACKED_ALPHABET}"
-rows = ["".join(digits[int(row[at : at + 6][::-1], 2)] for at in range(0, int(m), 6)) for row in rows]
-print(CLASS().howMany(int(n), int(m), tuple(rows)))""",
-        },
-    ),
+def _plain_arguments(rows: Case) -> tuple[list[str]]:
+    return (["".join(row) for row in rows],)
+
+
+def _packed_arguments(rows: Case) -> tuple[int, int, list[str]]:
+    """Six cells to a character, the first of them in the lowest bit."""
+
+    def packed(cells: Sequence[str]) -> str:
+        return format.PACKED_ALPHABET[sum((ord(cell[-1]) & 1) << bit for bit, cell in enumerate(cells))]
+
+    starts = range(0, len(rows[0]), 6)
+    return len(rows), len(rows[0]), ["".join(packed(row[at : at + 6]) for at in starts) for row in rows]
+
+
+_DIVISION_2 = Judge(
+    name="topcoder",
+    size=50,
+    stack=256,
+    time_factors={"Java": 1},
+    method=Method("topcoder", "BoardFoldingDiv2", "howMany", ("string[]",), _plain_arguments),
 )
+_DIVISION_1 = replace(
+    _DIVISION_2,
+    name="topcoder-div1",
+    size=250,
+    method=Method("topcoder", "BoardFolding", "howMany", ("int", "int", "string[]"), _packed_arguments),
+)
+JUDGES = (_DIVISION_2, _DIVISION_1)
 
 
 class FoldProblem(IntegerProblem[Case]):
@@ -58,7 +54,7 @@ class FoldProblem(IntegerProblem[Case]):
     smaller = staticmethod(cases.smaller)
 
     def read(self, source: Source) -> Case:
-        grid = contest.read(source)
+        grid = format.read(source)
         if grid.encoding:
             starts = range(0, grid.height * grid.stride, grid.stride)
             return [str(grid.data[at : at + grid.width * grid.cell], grid.encoding) for at in starts]
@@ -72,9 +68,9 @@ class FoldProblem(IntegerProblem[Case]):
                 raise InputError(f"row {number} has {quote(min(strange))}, but a cell must be 0 or 1")
 
     def solve(self, rows: Case) -> Solution:
-        return contest.solution(solver.solve(rows, threads=1))
+        return format.solution(solver.solve(rows, threads=1))
 
-    def check_witness(self, rows: Case, solution: Solution, witness: bytes) -> None:
+    def check_witness(self, rows: Case, solution: Solution, witness: bytes, judge: Judge) -> None:
         tokens = witness.split()
         if len(tokens) < 5:
             raise InputError("the witness should start with `top left height width` and the number of folds")

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy
 
 from upsolve.errors import counted
-from upsolve.problem.interface import Judge, Shape
+from upsolve.problem.interface import Shape
+from upsolve.problem.judge import Judge
 from upsolve.problem.randomness import Array, SplitMix
 from upsolve.problem.shrinking import FEW, lower, spans
 

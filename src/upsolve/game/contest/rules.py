@@ -5,16 +5,15 @@ import numpy
 from upsolve.errors import Rejected
 from upsolve.formats.source import Source
 from upsolve.game import solver
-from upsolve.game.contest import cases
-from upsolve.game.contest import format as contest
+from upsolve.game.contest import cases, format
 from upsolve.game.verify import verify
 from upsolve.problem.integer_answer import IntegerProblem
-from upsolve.problem.interface import Judge
+from upsolve.problem.judge import Judge
 from upsolve.problem.randomness import Array
 from upsolve.problem.solution import Solution
 from upsolve.problem.witness import pairs, within
 
-JUDGES = (Judge(name="loj", size=10, value=100_000),)
+JUDGES = (Judge(name="loj", size=10, value=100_000, memory=512),)
 
 
 class GameProblem(IntegerProblem[Array]):
@@ -26,7 +25,7 @@ class GameProblem(IntegerProblem[Array]):
     smaller = staticmethod(cases.smaller)
 
     def read(self, source: Source) -> Array:
-        return numpy.array(contest.read(source), numpy.int64)
+        return numpy.array(format.read(source), numpy.int64)
 
     def validate(self, tables: Array, judge: Judge) -> None:
         within("n", tables.shape[1], 1, judge.size)
@@ -35,9 +34,9 @@ class GameProblem(IntegerProblem[Array]):
             within(f"{'ab'[table]}[{row}][{column}]", int(tables[table, row, column]), 0, judge.value)
 
     def solve(self, tables: Array) -> Solution:
-        return contest.solution(solver.solve(*tables, threads=1))
+        return format.solution(solver.solve(*tables, threads=1))
 
-    def check_witness(self, tables: Array, solution: Solution, witness: bytes) -> None:
+    def check_witness(self, tables: Array, solution: Solution, witness: bytes, judge: Judge) -> None:
         """Two blunders can cancel out, so the final score is not enough: each move must be a best one."""
         a, b = tables.tolist()
         moves = [(row, column) for row, column in pairs(witness)[: tables.size].tolist()]

@@ -1,12 +1,15 @@
 """Generators and shrinking steps. A case is the (word, cost) pairs and the text."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
 from math import isqrt
+from string import ascii_lowercase
 
 import numpy
 
 from upsolve.errors import counted
-from upsolve.problem.interface import Judge, Shape
+from upsolve.problem.interface import Shape
+from upsolve.problem.judge import Judge
 from upsolve.problem.randomness import SplitMix
 from upsolve.problem.shrinking import FEW, lower, spans
 
@@ -49,7 +52,8 @@ def _overlapping(rng: SplitMix, size: int) -> Puzzle:
 
 def _unspellable(rng: SplitMix, size: int) -> Puzzle:
     words, text = _overlapping(rng, size)
-    at = rng.randint(0, 1) * (size - 1) or rng.randint(0, size - 1)
+    at_the_end = rng.randint(0, 1) and size > 1
+    at = size - 1 if at_the_end else rng.randint(0, size - 1)
     return words, text[:at] + "abz"[rng.randint(0, 2) if size <= TINY else 2] + text[at + 1 :]
 
 
@@ -61,7 +65,7 @@ def _nested(rng: SplitMix, size: int) -> Puzzle:
 def _suffixes(rng: SplitMix, size: int) -> Puzzle:
     """The endings of one word, some of them hidden inside longer words that never match."""
     stem = _letters(rng, min(size, 2 + isqrt(size) // 2, 1000), 3)
-    endings = [stem[at:] + "z" * (rng.randint(0, 2) == 0) for at in range(len(stem))]
+    endings = [stem[at:] + ("z" if rng.randint(0, 2) == 0 else "") for at in range(len(stem))]
     return [*endings, "a", "b", "c"], (stem * (size // len(stem) + 1))[:size]
 
 
@@ -94,6 +98,30 @@ def _shape(
     return Shape(make, catches, lambda size: memory * size, beyond)
 
 
+def _hash_trap(lengths: Callable[[int], list[int]], catches: str, repeats: Callable[[int], int]) -> Shape:
+    """Dear letters, and cheap random words that a random text lacks, until a collision finds one in it."""
+
+    def make(rng: SplitMix, size: int, judge: Judge) -> bytes:
+        alphabet = min(size, 26)
+        entries = [(letter, judge.value) for letter in ascii_lowercase[:alphabet]]
+        wanted = lengths(size - alphabet)
+        letters = _letters(rng, sum(wanted), alphabet)
+        entries += [(letters[start:stop], 1) for start, stop in pairwise(accumulate(wanted, initial=0))]
+        return write((entries, _letters(rng, size, alphabet)))
+
+    return Shape(make, catches, lambda size: 40 * size, repeats=repeats)
+
+
+def _distinct_lengths(letters: int) -> list[int]:
+    return list(range(2, min(1000, (isqrt(8 * letters + 1) - 1) // 2) + 1))
+
+
+def _cases_for_a_collision(comparisons: int) -> int:
+    """Enough for three collisions modulo 2^32, if each compares so many hashes; 1 if that is hopeless."""
+    needed = -(-3 * 2**32 // max(1, comparisons))
+    return needed if needed <= 64 else 1
+
+
 SHAPES = {
     "random": _shape(_random, "trying every word at every letter"),
     "overlapping": _shape(_overlapping, "taking the longest or the cheapest word", lambda most: (1, 9)),
@@ -105,7 +133,7 @@ SHAPES = {
     "suffixes": _shape(_suffixes, "missing a word that ends inside another", lambda most: (1, 99)),
     "unspellable": _shape(_unspellable, "forgetting -1, or adding to infinity"),
     "costly": _shape(
-        lambda rng, size: (list("abcdefghijklmnopqrstuvwxyz"[:size]), _letters(rng, size, min(size, 26))),
+        lambda rng, size: (list(ascii_lowercase[:size]), _letters(rng, size, min(size, 26))),
         "overflow, too small an infinity, and deep recursion",
         lambda most: (most, most),
     ),
@@ -116,6 +144,16 @@ SHAPES = {
     "nested": _shape(_nested, "slow work for each word that ends at a letter"),
     "thue-morse": _shape(_thue_morse, "trusting a hash modulo 2^64"),
     "unicode": _shape(_unicode, "assuming a to z, or costs above 0", lambda most: (0, 3), 24, beyond=True),
+    "collisions": _hash_trap(
+        _distinct_lengths,
+        "one 32-bit hash, in one table for words of every length",
+        lambda size: _cases_for_a_collision(2 * size * size),
+    ),
+    "collisions-8": _hash_trap(
+        lambda letters: [8] * (letters // 8),
+        "one 32-bit hash, even with a table for each length",
+        lambda size: _cases_for_a_collision(size * size // 8),
+    ),
 }
 
 

@@ -5,14 +5,19 @@ import re
 from upsolve.errors import InputError, Rejected, quote
 from upsolve.formats.source import Source
 from upsolve.problem.integer_answer import IntegerProblem
-from upsolve.problem.interface import Judge
+from upsolve.problem.judge import Judge, Method
 from upsolve.problem.solution import Solution
 from upsolve.problem.witness import within
-from upsolve.segment.contest import cases
-from upsolve.segment.contest import format as contest
+from upsolve.segment.contest import cases, format
 from upsolve.segment.contest.cases import Case
 from upsolve.segment.solver import Lexicon
 from upsolve.segment.verify import verify
+
+
+def _arguments(case: Case) -> tuple[str, list[str], list[int]]:
+    entries, text = case
+    return text, [word for word, _ in entries], [cost for _, cost in entries]
+
 
 JUDGES = (
     Judge(name="wannafly", size=500_000, value=10**9),
@@ -20,15 +25,9 @@ JUDGES = (
         name="leetcode",
         size=50_000,
         value=10_000,
-        method=r"\bminimumCost\s*\(",
-        drivers={
-            ".cpp": """int count; cin >> count; vector<string> words(count); vector<int> costs(count);
-for (int at = 0; at < count; at++) cin >> words[at] >> costs[at];
-string target; cin >> target;
-cout << (new CLASS())->minimumCost(target, words, costs) << endl;""",
-            ".py": """_, *entries, target = sys.stdin.read().split()
-print(CLASS().minimumCost(target, entries[::2], list(map(int, entries[1::2]))))""",
-        },
+        time_factors={"Python": 5},
+        cpp_standard="gnu++23",
+        method=Method("leetcode", "Solution", "minimumCost", ("string", "string[]", "int[]"), _arguments),
     ),
 )
 
@@ -42,7 +41,7 @@ class SegmentProblem(IntegerProblem[Case]):
     smaller = staticmethod(cases.smaller)
 
     def read(self, source: Source) -> Case:
-        return contest.read(source)
+        return format.read(source)
 
     def validate(self, case: Case, judge: Judge) -> None:
         entries, text = case
@@ -56,9 +55,9 @@ class SegmentProblem(IntegerProblem[Case]):
             within(f"the cost of {quote(words[costs.index(cost)])}", cost, 1, judge.value)
 
     def solve(self, case: Case) -> Solution:
-        return contest.solution(Lexicon(case[0]), case[1])
+        return format.solution(Lexicon(case[0]), case[1])
 
-    def check_witness(self, case: Case, solution: Solution, witness: bytes) -> None:
+    def check_witness(self, case: Case, solution: Solution, witness: bytes, judge: Judge) -> None:
         try:
             pieces = witness.decode().split()
         except UnicodeDecodeError:

@@ -1,0 +1,7 @@
+"""An array, then q queries `l r`. Print the sum of each range."""
+
+n, q = map(int, input().split())
+a = list(map(int, input().split()))
+for _ in range(q):
+    left, right = map(int, input().split())
+    print(sum(a[left - 1 : right]))

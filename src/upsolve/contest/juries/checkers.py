@@ -1,0 +1,123 @@
+"""Judges an output of a user's own problem: by its tokens, or through the user's checker."""
+
+import codecs
+import re
+import shutil
+import sys
+from collections.abc import Callable
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+
+from upsolve.contest.excerpts import one_line
+from upsolve.contest.juries.jury import Test
+from upsolve.contest.programs.program import Limits, Program, Run
+from upsolve.contest.programs.running import Runner
+from upsolve.errors import counted, quote
+from upsolve.problem.verdict import ACCEPTED, MALFORMED, WRONG_ANSWER, Verdict
+
+ICPC_ACCEPTED, ICPC_REJECTED = 42, 43
+# testlib's 4 is for tokens after the end, and 8 for an early end. Its 3 is the jury's own failure.
+_TESTLIB = {0: ACCEPTED, 1: WRONG_ANSWER, 2: MALFORMED, 4: MALFORMED, 8: MALFORMED}
+_TESTLIB_FAILED = 3
+_REAL = re.compile(rb"[+-]?(\d{1,2000}(\.\d{0,2000})?|\.\d{1,2000})([eE][+-]?\d{1,4})?")
+_UNCAUGHT = re.compile(rb"^(Traceback \(most recent call last\):|Exception in thread )", re.M)
+
+
+def compare_tokens(answer: bytes, output: bytes, tolerance: float | None) -> Verdict:
+    """With a tolerance, numbers may differ by that much, absolutely or relative to the answer's."""
+    expected, got = (text.removeprefix(codecs.BOM_UTF8).split() for text in (answer, output))
+    for at, (right, token) in enumerate(zip(expected, got, strict=False) if expected != got else ()):
+        if token != right and (tolerance is None or not _is_close(right, token, tolerance)):
+            reason = f"expected {_shown(right)}, but got {_shown(token)}"
+            if len(expected) > 1:
+                start = next(islice(re.finditer(rb"\S+", output), at, None)).start()
+                line = output.count(b"\n", 0, start) + 1
+                reason += f", at token {at + 1:,} (line {line:,})"
+            if tolerance is None and b"." in right + token and _is_close(right, token, 1e-4):
+                reason += "; --tolerance allows for rounding"
+            return Verdict(kind=WRONG_ANSWER, reason=reason)
+    if expected and not got:
+        return Verdict(kind=MALFORMED, reason="the output is empty")
+    if len(got) != len(expected):
+        return Verdict(
+            kind=WRONG_ANSWER, reason=f"expected {counted(len(expected), 'token')}, but got {len(got):,}"
+        )
+    return Verdict(kind=ACCEPTED, reason="the tokens match")
+
+
+def _is_close(right: bytes, token: bytes, tolerance: float) -> bool:
+    if not (_REAL.fullmatch(right) and _REAL.fullmatch(token)):
+        return False
+    expected, got = Decimal(right.decode()), Decimal(token.decode())
+    return abs(expected - got) <= Decimal(str(tolerance)) * max(Decimal(1), abs(expected))
+
+
+def _shown(token: bytes) -> str:
+    return (
+        token.decode()
+        if len(token) < 40 and _REAL.fullmatch(token)
+        else quote(token[:99].decode(errors="replace"))
+    )
+
+
+def call_checker(function: Callable[[str, str, str], object], arguments: list[str]) -> object:
+    """Make a testlib checker of a function."""
+    texts = [Path(path).read_bytes().decode(errors="replace") for path in arguments]
+    if (result := function(*texts)) is None or isinstance(result, str):
+        print(f"it should return True, False or a Verdict, not {quote(result)}", file=sys.stderr)
+        sys.exit(_TESTLIB_FAILED)
+    if isinstance(result, Verdict):
+        print(result.reason, file=sys.stderr)
+    sys.exit(0 if result else 1)
+
+
+class Checker:
+    """A user's checker. Only an ICPC one exits with 42 or 43, so one call in that form shows its kind."""
+
+    def __init__(self, program: Program, limits: Limits) -> None:
+        self.program, self.limits = program, limits
+        self.is_icpc: bool | None = False if program.function else None
+
+    def check(self, runner: Runner, test: Test, output: bytes) -> Verdict | Run:
+        """The verdict, or else the run in which the checker itself failed."""
+        folder = runner.folder / "check"
+        shutil.rmtree(folder, ignore_errors=True)
+        (feedback := folder / "feedback").mkdir(parents=True)
+        paths = [str(folder / name) for name in ("input", "output", "answer")]
+        for path, content in zip(paths, (test.input, output, test.answer), strict=True):
+            Path(path).write_bytes(content)
+        if self.is_icpc is not False:
+            run = self._run(runner, [paths[0], paths[2], f"{feedback}/"], output)
+            if run.status in (ICPC_ACCEPTED, ICPC_REJECTED):
+                self.is_icpc = True
+                message = feedback / "judgemessage.txt"
+                kind = ACCEPTED if run.status == ICPC_ACCEPTED else WRONG_ANSWER
+                return _verdict(kind, message.read_bytes() if message.is_file() else b"", run)
+            if self.is_icpc:
+                return run
+        run = self._run(runner, paths, b"")
+        if run.exceeded or run.status not in _TESTLIB:
+            return run
+        if run.status and _UNCAUGHT.search(run.errors) and b"AssertionError" not in run.errors:
+            return run  # its status 1 is no verdict
+        if not run.status:
+            self.is_icpc = False
+        return _verdict(_TESTLIB[run.status], b"", run)
+
+    def _run(self, runner: Runner, paths: list[str], input: bytes) -> Run:
+        own = self.program.arguments
+        is_script = self.program.language or self.program.forks
+        # A command's words may be part of its name, as in `upsolve check cycles`. Flags follow the files.
+        is_lone_file = "/" in self.program.name and not any(Path(word).is_file() for word in own)
+        flags_last = is_script or (is_lone_file and not shutil.which(Path(self.program.name).name))
+        return runner.run(self.program, input, self.limits, [*paths, *own] if flags_last else [*own, *paths])
+
+
+def _verdict(kind: str, message: bytes, run: Run) -> Verdict:
+    said = message.strip() or run.errors.strip() or run.output.strip()
+    if _UNCAUGHT.search(said):
+        said = said.splitlines()[-1]
+    said = re.sub(rb"^(ok|wrong answer|wrong output format|unexpected eof) ", b"", said)
+    silent = "the checker accepts it" if kind == ACCEPTED else "the checker rejects it"
+    return Verdict(kind=kind, reason=one_line(said, 200) or silent)

@@ -1,0 +1,108 @@
+"""What `stress` and `grade` need of a problem, whether it is built in or the user's own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from upsolve.contest.programs.running import Runner
+from upsolve.errors import InputError
+from upsolve.formats.source import Source
+from upsolve.problem.judge import Judge
+from upsolve.problem.verdict import Verdict
+
+Origin = TypeVar("Origin")  # what makes a case, in a form that only its jury knows
+
+
+class JuryError(InputError):
+    """The generator, reference, checker or validator failed, which says nothing of the program under test."""
+
+
+class Test(NamedTuple):
+    input: bytes
+    origin: Any  # of this input, or of the one that it was shrunk from; None for a user's file
+    case: Any  # the input as the jury has parsed it
+    answer: Any
+
+
+class Shrinker(Protocol):
+    """Holds the simplest failing test so far. Any call may raise, to end the shrinking when time is up."""
+
+    runner: Runner
+
+    @property
+    def best(self) -> Test: ...
+
+    def improves(self, input: bytes, origin: Any) -> bool:
+        """Whether `input` is simpler than the best, is legal, and fails alike. If so it is now the best."""
+
+    def for_a_while(self, most: int, share: float) -> Iterator[int]:
+        """Counts from 1 to `most`, or until that share of the time to shrink has passed."""
+
+
+class Jury(ABC, Generic[Origin]):
+    """Methods run on several threads at once, each with its own runner."""
+
+    name: str
+    judge: Judge
+
+    @abstractmethod
+    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool]) -> Iterator[Origin]:
+        """Cases for ever, planned for a budget of `cases`. Once `hurry()`, a quarter of the time has gone."""
+
+    @abstractmethod
+    def generate(self, runner: Runner, origin: Origin) -> Test: ...
+
+    @abstractmethod
+    def load(self, runner: Runner, input: Source, answer: bytes | None) -> Test:
+        """The test for a user's file. Raises InputError if it is illegal, or `answer` is wrong."""
+
+    @abstractmethod
+    def try_input(self, runner: Runner, input: bytes, origin: Origin | None) -> Test | None:
+        """The test for an input that shrinking has made; None if it is illegal, or has no known answer."""
+
+    @abstractmethod
+    def check(self, runner: Runner, test: Test, output: bytes) -> Verdict: ...
+
+    @abstractmethod
+    def shrink(self, shrinker: Shrinker) -> None:
+        """Offer it simpler inputs until none is worth trying."""
+
+    def complexity(self, input: bytes) -> tuple[object, ...]:
+        """What shrinking lowers. It cannot fall for ever, so shrinking ends."""
+        return len(input), input
+
+    @abstractmethod
+    def describe(self, test: Test) -> str:
+        """How large it is, in a few words."""
+
+    @abstractmethod
+    def expected(self, test: Test) -> tuple[object, str]:
+        """For a report: the answer, and a whole solution if that says more."""
+
+    @abstractmethod
+    def answer_file(self, test: Test) -> bytes: ...
+
+    @abstractmethod
+    def command(self, origin: Origin) -> str:
+        """What makes that case, for a report."""
+
+    @abstractmethod
+    def arguments(self) -> list[str] | None:
+        """What names this problem to `upsolve stress`; None if that cannot be done."""
+
+    @abstractmethod
+    def rerun(self, origin: Origin) -> tuple[str, list[str]]:
+        """How to give that case to `upsolve stress`: the start of a shell pipeline, and options."""
+
+    @abstractmethod
+    def setup(self) -> tuple[list[str], str]:
+        """For the head of a report: lines about the jury, and words to follow the limits."""
+
+    def count(self, test: Test) -> None:
+        """Take note of a test that was run, for `coverage` and `notes`. Called on one thread."""
+
+    def coverage(self) -> list[str]:
+        return []
+
+    def notes(self) -> Sequence[str]:
+        return ()

@@ -1,0 +1,269 @@
+"""The jury of a user's own problem: the user's generator, reference, checker and validator."""
+
+import codecs
+import inspect
+import itertools
+import marshal
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from upsolve.contest.excerpts import excerpt
+from upsolve.contest.juries.checkers import (
+    ICPC_ACCEPTED,
+    ICPC_REJECTED,
+    Checker,
+    call_checker,
+    compare_tokens,
+)
+from upsolve.contest.juries.draw_shrinking import Draw, DrawShrinker, Replay
+from upsolve.contest.juries.jury import Jury, JuryError, Shrinker, Test
+from upsolve.contest.juries.text_shrinking import shrink_text
+from upsolve.contest.own_problem import Problem
+from upsolve.contest.programs.diagnosis import diagnose
+from upsolve.contest.programs.preparing import Order, Role, call_with_input
+from upsolve.contest.programs.program import Limits, Program, Run
+from upsolve.contest.programs.running import Runner, largest_stack
+from upsolve.errors import InputError, counted
+from upsolve.formats.source import Source
+from upsolve.problem.judge import Judge
+from upsolve.problem.verdict import Verdict
+
+JUDGE = Judge(name="your judge", cpp_standard="gnu++23")
+_JURY_MEMORY, _JURY_STACK = 2048, 1024  # MB
+_SEEDS, _SEEDS_AFTER_DRAWS = 3000, 60  # how many to search for a smaller failure
+_ENOUGH_FOR_A_NOTE = 3
+
+
+class Seed(NamedTuple):
+    number: int
+    draws: bytes = b""  # as they were recorded, if they were
+
+
+def orders(problem: Problem, files: str | None) -> dict[Role, Order]:
+    """The programs that the problem names."""
+    wanted = [
+        Order(problem.generator, "generator", _call_generator) if problem.generator is not None else None,
+        Order(problem.reference, "reference", files=files) if problem.reference is not None else None,
+        Order(problem.checker, "checker", call_checker) if problem.checker is not None else None,
+        Order(problem.validator, "validator", _call_validator) if problem.validator is not None else None,
+    ]
+    return {order.role: order for order in wanted if order}
+
+
+def _call_generator(function: Callable[..., object], arguments: list[str]) -> object:
+    return function(int(arguments[0])) if inspect.signature(function).parameters else function()
+
+
+def _call_validator(function: Callable[[str], object], arguments: list[str]) -> object:
+    result = call_with_input(function, arguments)
+    sys.exit(0 if result is None or result else 1)
+
+
+class _Sameness:
+    """Whether a program has printed the same every time."""
+
+    def __init__(self) -> None:
+        self.times, self.digests = 0, set[int]()
+
+    def add(self, output: bytes) -> None:
+        self.times += 1
+        if len(self.digests) < 2:
+            self.digests.add(hash(output))
+
+    def is_suspect(self) -> bool:
+        return self.times >= _ENOUGH_FOR_A_NOTE and len(self.digests) == 1
+
+
+class OwnJury(Jury[Seed]):
+    name, judge = "failure", JUDGE
+
+    def __init__(self, problem: Problem, programs: Mapping[Role, Program]) -> None:
+        self.problem, self.programs = problem, programs
+        self.generator, self.reference = programs.get("generator"), programs.get("reference")
+        self.validator, self.validator_is_icpc = programs.get("validator"), False
+        self.limits = Limits(problem.jury_time_limit, _JURY_MEMORY, min(_JURY_STACK, largest_stack()))
+        self.checker = Checker(programs["checker"], self.limits) if "checker" in programs else None
+        self.inputs, self.answers = _Sameness(), _Sameness()
+        self.seeds: list[int] = []  # the first and the last that were run
+        self.doubts: dict[str, str] = {}  # notes, by their kind
+
+    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool]) -> Iterator[Seed]:
+        if not self.generator:
+            raise InputError("there are no cases: give a generator, or inputs of your own")
+        return map(Seed, itertools.count(1 if seed is None else seed))
+
+    def generate(self, runner: Runner, origin: Seed) -> Test:
+        run = self._run_generator(runner, origin.number)
+        if run.failed:
+            raise self._fault("generator", run, f"on seed {origin.number}")
+        where = f"on the input of seed {origin.number}"
+        if refusal := self._refusal(runner, run.output, where):
+            cause = f"the validator rejects the generator's input for seed {origin.number}"
+            raise JuryError(_with_evidence(cause, run.output, refusal.errors + refusal.output))
+        return self._answered(runner, run.output, Seed(origin.number, run.draws), where)
+
+    def _run_generator(self, runner: Runner, seed: int, replay: Replay | None = None) -> Run:
+        assert self.generator
+        request = marshal.dumps((seed, replay and tuple(replay)), 2)
+        arguments = _with_seed(self.generator, seed)
+        return runner.run(self.generator, b"", self.limits, arguments, draws_request=request)
+
+    def load(self, runner: Runner, input: Source, answer: bytes | None) -> Test:
+        """The program is not to blame for a BOM or for CRLF."""
+        text = bytes(input.binary()).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        if text and not text.endswith(b"\n"):
+            text += b"\n"
+        if refusal := self._refusal(runner, text, "on this input"):
+            raise JuryError(_with_evidence("the validator rejects it", text, refusal.errors + refusal.output))
+        if answer is not None:
+            return Test(text, None, None, answer)
+        return self._answered(runner, text, None, "on this input")
+
+    def try_input(self, runner: Runner, input: bytes, origin: Seed | None) -> Test | None:
+        try:
+            return None if self._refusal(runner, input, "") else self._answered(runner, input, origin, "")
+        except JuryError:
+            return None
+
+    def _refusal(self, runner: Runner, input: bytes, where: str) -> Run | None:
+        """The validator's run, if it rejects the input. Failed assertions are how validators do that."""
+        if not self.validator:
+            return None
+        run = runner.run(self.validator, input, self.limits)
+        if run.exceeded:
+            raise self._fault("validator", run, where, input)
+        self.validator_is_icpc |= run.status in (ICPC_ACCEPTED, ICPC_REJECTED)
+        return None if run.status == (ICPC_ACCEPTED if self.validator_is_icpc else 0) else run
+
+    def _answered(self, runner: Runner, input: bytes, origin: Seed | None, where: str) -> Test:
+        if not self.reference:
+            if not self.checker:
+                raise JuryError("has no answer: give a reference, a checker, or NAME.ans beside NAME.in")
+            return Test(input, origin, None, b"")
+        run = runner.run(self.reference, input, self.limits)
+        if run.failed:
+            raise self._fault("reference", run, where, input)
+        self.answers.add(run.output)
+        return Test(input, origin, None, run.output)
+
+    def _fault(self, role: Role, run: Run, where: str, input: bytes | None = None) -> JuryError:
+        verdict = diagnose(run, self.limits)
+        cause = f"the {role} ({self.programs[role].name}) failed {where}: {verdict}"
+        if run.exceeded.endswith("time"):
+            cause += "; make smaller cases, or raise --jury-time-limit"
+        return JuryError(_with_evidence(cause, input, run.errors))
+
+    def check(self, runner: Runner, test: Test, output: bytes) -> Verdict:
+        if not self.checker:
+            return compare_tokens(test.answer, output, self.problem.tolerance)
+        result = self.checker.check(runner, test, output)
+        if isinstance(result, Run):
+            error = self._fault("checker", result, "on the program's output", test.input)
+            raise JuryError(f"{error.cause}\nOutput:\n{excerpt(output)}")
+        if not result and self.reference and "checker" not in self.doubts:
+            own = self.checker.check(runner, test, test.answer)
+            doubt = "the checker does not accept the reference's own output either"
+            self.doubts["checker"] = "" if isinstance(own, Verdict) and own else doubt
+        return result
+
+    def complexity(self, input: bytes) -> tuple[object, ...]:
+        return len(input.split()), len(input), input
+
+    def shrink(self, shrinker: Shrinker) -> None:
+        origin: Seed | None = shrinker.best.origin
+        recorded = marshal.loads(origin.draws) if origin and origin.draws else []
+        if origin and recorded:
+            DrawShrinker(shrinker, origin.number, self._replayer(shrinker)).shrink(recorded)
+        if self.validator:
+            shrink_text(shrinker)
+        if origin:
+            before = shrinker.best
+            for seed in shrinker.for_a_while(_SEEDS_AFTER_DRAWS if recorded else _SEEDS, share=0.3):
+                if not (run := self._run_generator(shrinker.runner, seed)).failed:
+                    shrinker.improves(run.output, Seed(seed))
+            if self.validator and shrinker.best is not before:
+                shrink_text(shrinker)
+        if not recorded and not self.validator:
+            self.doubts["shrinking"] = (
+                "with --validator, or a Python generator that uses `random`, a failure shrinks further"
+            )
+
+    def _replayer(self, shrinker: Shrinker) -> Callable[[int, Replay], tuple[bytes, list[Draw]] | None]:
+        def replayed(seed: int, replay: Replay) -> tuple[bytes, list[Draw]] | None:
+            run = self._run_generator(shrinker.runner, seed, replay)
+            if run.failed or not run.draws:
+                return None
+            return run.output, list(map(Draw._make, marshal.loads(run.draws)))
+
+        return replayed
+
+    def describe(self, test: Test) -> str:
+        lines = len(test.input.splitlines())
+        return f"{counted(lines, 'line')}, {counted(len(test.input.split()), 'token')}"
+
+    def expected(self, test: Test) -> tuple[object, str]:
+        return test.answer.decode(errors="replace"), ""
+
+    def answer_file(self, test: Test) -> bytes:
+        answer: bytes = test.answer
+        return answer
+
+    def command(self, origin: Seed) -> str:
+        return f"seed {origin.number}"
+
+    def arguments(self) -> list[str] | None:
+        if not all(program.words for program in self.programs.values()):
+            return None
+        words = [word for role, one in self.programs.items() for word in (f"--{role}", shlex.join(one.words))]
+        if self.problem.tolerance is not None:
+            words += ["--tolerance", f"{self.problem.tolerance:g}"]
+        if self.problem.jury_time_limit != Problem.jury_time_limit:
+            words += ["--jury-time-limit", f"{self.problem.jury_time_limit:g}"]
+        return words if self.reference or self.checker else None
+
+    def rerun(self, origin: Seed) -> tuple[str, list[str]]:
+        return "", [f"--seed={origin.number}", "--cases=1"]
+
+    def setup(self) -> tuple[list[str], str]:
+        return [f"{role.capitalize()}: {one.description}" for role, one in self.programs.items()], ""
+
+    def count(self, test: Test) -> None:
+        if test.origin:
+            self.inputs.add(test.input)
+            self.seeds[1:] = [test.origin.number] if self.seeds else [test.origin.number] * 2
+            if not test.input.strip():
+                self.doubts["empty"] = "the generator printed nothing, at least once"
+
+    def coverage(self) -> list[str]:
+        return ["Seeds: {} to {}".format(*self.seeds)] if self.seeds else []
+
+    def notes(self) -> list[str]:
+        notes = list(filter(None, self.doubts.values()))
+        if self.inputs.is_suspect():
+            notes.append("the generator printed the same for every seed; does it use its first argument?")
+        elif self.answers.is_suspect():
+            notes.append("the reference printed the same for every input; are the cases varied enough?")
+        return notes
+
+
+def _with_seed(generator: Program, seed: int) -> list[str]:
+    """The seed stands for {seed}; or else follows the generator's own file; or else comes last."""
+    words = list(generator.arguments)
+    if any("{seed}" in word for word in words):
+        return [word.replace("{seed}", str(seed)) for word in words]
+    is_interpreter = "/" not in generator.name or shutil.which(os.path.basename(generator.name))
+    if words and is_interpreter and not generator.language and not generator.forks:
+        files = (at + 1 for at, word in enumerate(words) if os.path.isfile(word))
+        words.insert(next(files, len(words)), str(seed))
+        return words
+    return [str(seed), *words]
+
+
+def _with_evidence(cause: str, input: bytes | None, errors: bytes) -> str:
+    if input is not None:
+        cause += f"\nInput:\n{excerpt(input)}"
+    return f"{cause}\nIt said:\n{excerpt(errors, tail=True)}" if errors.strip() else cause

@@ -1,0 +1,1 @@
+"""Compiles programs, and runs them within limits. Knows nothing of problems or verdicts."""

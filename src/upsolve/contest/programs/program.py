@@ -1,0 +1,60 @@
+"""A program that is ready to run, its limits, and the facts of one run."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from upsolve.contest.programs.languages import Language
+from upsolve.contest.programs.scratch import FileNames
+from upsolve.errors import InputError
+from upsolve.problem.judge import Judge
+from upsolve.result import Record
+
+Word = str | os.PathLike[str]
+Runnable = Word | Sequence[Word] | Callable[..., object]
+
+
+class CompileError(InputError):
+    """The source file is at fault, and not the compiler or the machine."""
+
+
+class Program(Record):
+    name: str
+    description: str
+    words: tuple[str, ...] = ()  # as the user gave them; none for a function
+    command: tuple[str, ...] = ()  # the file to execute, and what makes it run this program
+    arguments: tuple[str, ...] = ()  # the user's own
+    language: Language | None = None  # of a source file
+    files: FileNames | None = None  # if it runs in a scratch folder
+    judge: Judge | None = None  # whose kind of class it is
+    function: Callable[..., object] | None = None
+    call: Callable[[Any, list[str]], object] | None = None  # gives the function its parameters
+    forks: bool = False  # whether `command` is a Python and a script that a fork server runs
+    records_draws: bool = False
+    flags: str | None = None  # the user's, for the compiler
+
+
+class Limits(NamedTuple):
+    seconds: float
+    memory: float  # MB
+    stack: float  # MB
+
+    @property
+    def wall_seconds(self) -> float:
+        """How long a program may take on the clock, even if it is asleep."""
+        return 3 * self.seconds + 1
+
+
+class Run(NamedTuple):
+    status: int  # negative for a signal
+    seconds: float
+    memory: float  # MB
+    exceeded: str  # the limit, if any: "time", "wall time", "memory" or "output"
+    stack_was_set: bool
+    output: bytes
+    errors: bytes  # standard error, without the middle if it is long
+    draws: bytes  # as `draws.end` leaves them
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.status or self.exceeded)

@@ -1,0 +1,261 @@
+"""Runs programs, through supervisors."""
+
+import errno
+import math
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+from upsolve.contest.programs import draws
+from upsolve.contest.programs.program import Limits, Program, Run
+from upsolve.contest.programs.scratch import ScratchFolder
+from upsolve.errors import InputError, OutOfMemory
+
+if sys.platform != "win32":  # `check` and `generate` work there too
+    import resource
+
+    from upsolve.contest.programs import supervisor
+
+MB = 1 << 20
+MAX_OUTPUT = 64  # MB beyond twice the input, for each stream and file
+_ERRORS_KEPT = 8192  # bytes from each end
+_MAX_THREAD_STACK = 1024  # MB, the most that Java takes
+# A sanitizer's finding must end the program. Leaks are no finding, since contest programs free nothing.
+_SANITIZERS = {"UBSAN_OPTIONS": "halt_on_error=1", "ASAN_OPTIONS": "detect_leaks=0"}
+
+
+def largest_stack() -> float:
+    """The most MB that the system allows."""
+    most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    return math.inf if most == resource.RLIM_INFINITY else most / MB
+
+
+class Runner:
+    """Runs one program at a time. The streams are nameless files, so that nothing can block on them.
+
+    One supervisor starts every command. Each function, and each script that forks, has its own.
+    """
+
+    def __init__(self, folder: Path, cleanup: ExitStack) -> None:
+        self.folder, self.cleanup = folder, cleanup
+        self.scratch, self.callers_folder = ScratchFolder(folder / "scratch"), os.getcwd()
+        files = [cleanup.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(4)]  # noqa: SIM115
+        *self.streams, self.draws_file = (file.fileno() for file in files)
+        self.channels: dict[Program | None, socket.socket] = {}
+
+    def fork_for(self, program: Program) -> None:
+        """Start a function's supervisor. A fork holds only the calling thread, so none of ours may run."""
+        ours, theirs = socket.socketpair()
+        with theirs:
+            if child := os.fork():
+                self.cleanup.callback(os.waitpid, child, 0)
+            else:
+                try:
+                    os.setsid()
+                    ours.close()
+                    if program.records_draws:
+                        draws.install(getattr(program.function, "__globals__", {}))
+                    supervisor.Supervisor(
+                        theirs.fileno(), self.streams, lambda words: _call(program, words, self.draws_file)
+                    ).serve()
+                finally:
+                    os._exit(0)
+        self._keep(program, ours)
+
+    def _channel(self, program: Program) -> socket.socket:
+        key = program if program.forks or program.function else None
+        if key in self.channels:
+            return self.channels[key]
+        ours, theirs = socket.socketpair()
+        descriptors = [theirs.fileno(), *self.streams]
+        environment = {name: f"{usual}:{os.environ.get(name, '')}" for name, usual in _SANITIZERS.items()}
+        if program.forks:
+            descriptors.append(self.draws_file)
+            python, script = program.command
+            server = os.fspath(Path(__file__).with_name("fork_server.py"))
+            mode = "draws" if program.records_draws else "plain"
+            command = [python, server, *map(str, descriptors), mode, script]
+            environment["PYTHONHASHSEED"] = os.environ.get("PYTHONHASHSEED", "0")  # sets keep one order
+        else:
+            command = [sys.executable, "-I", "-S", supervisor.__file__, *map(str, descriptors)]
+        with theirs:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=descriptors,
+                env=os.environ | environment,
+                start_new_session=True,
+            )
+        self.cleanup.callback(process.wait)
+        self._keep(key, ours)
+        return ours
+
+    def _keep(self, key: Program | None, channel: socket.socket) -> None:
+        def hang_up() -> None:
+            with channel, suppress(OSError):
+                channel.shutdown(socket.SHUT_RDWR)
+
+        self.channels[key] = channel
+        self.cleanup.callback(hang_up)
+
+    def run(
+        self,
+        program: Program,
+        input: bytes,
+        limits: Limits,
+        arguments: Sequence[str] | None = None,
+        *,
+        wall_seconds: float = math.inf,
+        draws_request: bytes = b"",
+    ) -> Run:
+        """`arguments` replace the program's own. Raises InputError if it cannot be started."""
+        most_output = MAX_OUTPUT * MB + 2 * len(input)
+        words = program.arguments if arguments is None else arguments
+        request = self._request(program, words, limits, min(wall_seconds, limits.wall_seconds), most_output)
+        names = program.files
+        while True:
+            if names is None:
+                return self._ask(program, request, input, draws_request, most_output)
+            provided = names.inputs
+            self.scratch.fill(names, input)
+            run = self._ask(program, request, input, draws_request, most_output)
+            written = self.scratch.written()
+            if not written or not names.writes:
+                return run
+            if input:
+                names.learn_from(written)
+            if names.inputs == provided:
+                output = self.scratch.output(written, run.output, most_output + 1)
+                exceeded = "output" if len(output) > most_output else run.exceeded
+                return run._replace(output=output, exceeded=exceeded)
+
+    def _request(
+        self, program: Program, arguments: Sequence[str], limits: Limits, wall_seconds: float, output: int
+    ) -> tuple[object, ...]:
+        command, environment, memory = list(program.command), {}, limits.memory
+        if language := program.language:
+            sizes = {
+                "memory": max(4, int(memory)),
+                "stack": int(min(max(1, limits.stack), _MAX_THREAD_STACK)),
+            }
+            if command[1:2] and "{memory}" in command[1]:
+                command[1:3] = [option.format(**sizes) for option in command[1:3]]
+                memory += sizes["stack"]  # the runtime holds the heap and the stack to their limits itself
+            environment = {name: value.format(**sizes) for name, value in language.environment}
+            memory += language.runtime_memory
+        elif program.files and "CLASSPATH" not in os.environ:  # for `java Main`, away from its folder
+            environment["CLASSPATH"] = self.callers_folder
+        if "-fsanitize" in (flags := program.flags or "") and "address" in flags:
+            memory = 3 * memory + 256  # its red zones, its shadow and its quarantine
+        folder, file_size = (self.scratch.path, output + 1) if program.files else (self.callers_folder, 0)
+        launch = [*command, *arguments], environment, folder, int(limits.stack * MB), file_size
+        return *launch, limits.seconds, wall_seconds, int(memory * MB), output
+
+    def _ask(
+        self, program: Program, request: object, input: bytes, draws_request: bytes, most_output: int
+    ) -> Run:
+        channel = self._channel(program).fileno()
+        for file, content in zip(self.streams, (input, b"", b""), strict=True):
+            _overwrite(file, content)
+        if program.records_draws:
+            _overwrite(self.draws_file, draws_request)
+        reply = None
+        with suppress(ConnectionError):
+            supervisor.send(channel, request)
+            reply = supervisor.receive(channel)
+        if reply is None:
+            del self.channels[program if program in self.channels else None]
+            raise InputError("the process that runs it was ended from outside", program.name)
+        if number := reply[0]:
+            kind = OutOfMemory if number == errno.ENOMEM else InputError
+            raise kind(f"cannot be started: {os.strerror(number)}", program.name)
+        status, seconds, memory, exceeded, stack_was_set = reply[1]
+        output, errors = _start_of(self.streams[1], most_output), _both_ends_of(self.streams[2])
+        drawn = _start_of(self.draws_file, 1 << 30) if program.records_draws else b""
+        return Run(status, seconds, memory / MB, exceeded, stack_was_set, output, errors, drawn)
+
+
+def _overwrite(file: int, content: bytes) -> None:
+    """Programs move the file's offset too."""
+    done = 0
+    while done < len(content):
+        done += os.pwrite(file, memoryview(content)[done:], done)
+    os.ftruncate(file, len(content))
+    os.lseek(file, 0, os.SEEK_SET)
+
+
+def _start_of(file: int, most: int) -> bytes:
+    size = min(most, os.fstat(file).st_size)
+    return os.pread(file, size, 0) if size else b""
+
+
+def _both_ends_of(file: int) -> bytes:
+    text = _start_of(file, 2 * _ERRORS_KEPT + 1)
+    if len(text) <= 2 * _ERRORS_KEPT:
+        return text
+    end = os.pread(file, _ERRORS_KEPT, os.fstat(file).st_size - _ERRORS_KEPT)
+    return text[:_ERRORS_KEPT] + b"\n...\n" + end
+
+
+def _call(program: Program, arguments: list[str], draws_file: int) -> int:
+    """Be the program that a function stands for: print what it returns, and give an exit status."""
+    assert program.call
+    sys.stdin, sys.stdout, sys.stderr = (
+        open(number, mode, encoding="utf-8", errors="surrogateescape", closefd=False)  # noqa: SIM115
+        for number, mode in enumerate("rww")
+    )
+    status = 0
+    try:
+        if program.records_draws:
+            draws.begin(draws_file)
+        result = program.call(program.function, arguments)
+        if program.records_draws:
+            draws.end(draws_file)
+        if result is not None:
+            text = result.decode(errors="surrogateescape") if isinstance(result, bytes) else str(result)
+            print(text, end="" if text.endswith("\n") else "\n")
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except BaseException as error:
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("upsolve.contest."):
+            frames = frames.tb_next
+        traceback.print_exception(error.with_traceback(frames))
+        status = 1
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError, ValueError):
+            stream.flush()
+    return status
+
+
+class RunnerPool:
+    """A runner for each thread. `cleanup` ends them, and whatever they are running."""
+
+    def __init__(self, size: int, folder: Path, cleanup: ExitStack) -> None:
+        # If a standard stream is closed, no file of ours may take its number.
+        while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+            os.set_inheritable(spare, True)
+        os.close(spare)
+        self.size = size
+        self.runners = [Runner(folder / f"runner-{number}", cleanup) for number in range(size)]
+        self.idle: SimpleQueue[Runner] = SimpleQueue()
+        for runner in self.runners:
+            self.idle.put(runner)
+
+    @contextmanager
+    def runner(self, alone: bool = False) -> Iterator[Runner]:
+        """An idle runner; if `alone`, once all are idle. Only one thread at a time may ask for that."""
+        taken = [self.idle.get() for _ in range(self.size if alone else 1)]
+        try:
+            yield taken[0]
+        finally:
+            for runner in taken:
+                self.idle.put(runner)

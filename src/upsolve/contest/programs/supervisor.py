@@ -1,0 +1,212 @@
+"""A small process that runs programs one after another, within limits, and ends all that they leave behind.
+
+A child's peak memory starts from its parent's, so programs are started from here, which imports nothing of
+upsolve's and never holds a case. It stops, with its program, when its channel closes for any reason.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import resource
+import select
+import signal
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+TICK = 0.04  # seconds between looks at a running program
+_PR_SET_CHILD_SUBREAPER = 36
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_RESET_SIGNALS = signal.SIGPIPE, signal.SIGXFSZ, signal.SIGCHLD  # as a shell would leave them
+
+
+def send(channel: int, message: Any) -> None:
+    body = marshal.dumps(message, 4)
+    rest = len(body).to_bytes(4, "little") + body
+    while rest:
+        rest = rest[os.write(channel, rest) :]
+
+
+def receive(channel: int) -> Any:
+    """The next message, or None once the channel is closed. The two ends take turns."""
+    data = b""
+    while len(data) < 4 or len(data) < 4 + int.from_bytes(data[:4], "little"):
+        if not (more := os.read(channel, 4096)):
+            return None
+        data += more
+    return marshal.loads(data[4:])
+
+
+class Supervisor:
+    """`streams` become each program's standard ones.
+
+    With `main`, a program is a fork of this process that calls `main(command)` for its exit status.
+    """
+
+    def __init__(
+        self, channel: int, streams: Sequence[int], main: Callable[[list[str]], int] | None = None
+    ) -> None:
+        self.channel, self.streams, self.main = channel, streams, main
+        self.environment = dict(os.environ)
+        # A fork shares this process's memory, which is not counted.
+        self.shared = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT if main else 0
+        self.wakeups, wake = os.pipe()
+        os.set_blocking(wake, False)
+        signal.set_wakeup_fd(wake)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        _set_limit(resource.RLIMIT_CORE, 0)
+        for file in channel, *streams:
+            os.set_inheritable(file, False)
+        if sys.platform == "linux":  # orphans then become ours, even those that leave the process group
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def serve(self) -> None:
+        """Each reply is an error number if the program could not start, or else the facts of its run."""
+        try:
+            while request := receive(self.channel):
+                command, environment, folder, stack, file_size, *limits = request
+                started = time.monotonic()
+                try:
+                    os.chdir(folder)
+                    child, stack_was_set = self._start(command, environment, stack, file_size)
+                except OSError as error:
+                    send(self.channel, (error.errno, None))
+                else:
+                    send(self.channel, (0, (*self._watch(child, started, *limits), stack_was_set)))
+        except ConnectionError:
+            pass
+
+    def _start(
+        self, command: list[str], environment: dict[str, str], stack: int, file_size: int
+    ) -> tuple[int, bool]:
+        """The child inherits limits that this process takes on for a moment, since spawning sets none."""
+        usual_file_size = _set_limit(resource.RLIMIT_FSIZE, file_size) if file_size else None
+        usual_stack = _set_limit(resource.RLIMIT_STACK, stack)
+        try:
+            child = self._fork(self.main, command) if self.main else self._spawn(command, environment)
+        finally:
+            for kind, usual in (resource.RLIMIT_STACK, usual_stack), (resource.RLIMIT_FSIZE, usual_file_size):
+                if usual is not None:
+                    _set_limit(kind, usual)
+        return child, usual_stack is not None
+
+    def _spawn(self, command: list[str], environment: dict[str, str]) -> int:
+        return os.posix_spawn(
+            command[0],
+            command,
+            {**self.environment, **environment},
+            file_actions=[(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(self.streams)],
+            setpgroup=0,
+            setsigdef=_RESET_SIGNALS,
+        )
+
+    def _fork(self, main: Callable[[list[str]], int], command: list[str]) -> int:
+        if child := os.fork():
+            return child
+        status = 127
+        try:
+            os.setpgid(0, 0)
+            os.close(self.channel)
+            for number, file in enumerate(self.streams):
+                os.dup2(file, number)
+            signal.set_wakeup_fd(-1)
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            status = main(command)
+        finally:
+            os._exit(status)
+
+    def _watch(
+        self, child: int, started: float, seconds: float, wall_seconds: float, memory: int, output: int
+    ) -> tuple[int, float, int, str]:
+        """The exit status, seconds and peak bytes, and the limit that was exceeded, if any."""
+        used, peak, stopped = 0.0, 0, ""
+
+        def exceeded() -> str:
+            if max(os.fstat(file).st_size for file in self.streams[1:]) > output:
+                return "output"
+            if peak > memory:
+                return "memory"
+            # Waiting for a busy core is not the program's fault, and nor is using several.
+            return "time" if min(used, elapsed) > seconds else ""
+
+        while True:
+            ready = select.select([self.channel, self.wakeups], [], [], TICK)[0]
+            if self.wakeups in ready:
+                os.read(self.wakeups, 4096)
+            ended, status, usage = os.wait4(child, os.WNOHANG)
+            elapsed = time.monotonic() - started
+            if ended:
+                break
+            family = _descendants().values()
+            used = sum(cpu for cpu, _ in family)
+            peak = max(peak, sum(max(0, size - self.shared) for _, size in family))
+            stopped = exceeded()
+            if not stopped and (elapsed > wall_seconds or self.channel in ready):
+                stopped = "wall time"
+            if stopped:
+                os.kill(child, signal.SIGKILL)
+                _, status, usage = os.wait4(child, 0)
+                break
+        _end_all(child)
+        used = max(used, usage.ru_utime + usage.ru_stime)
+        peak = max(peak, usage.ru_maxrss * _RSS_UNIT - self.shared)
+        return os.waitstatus_to_exitcode(status), min(used, elapsed), peak, stopped or exceeded()
+
+
+def _set_limit(kind: int, value: int) -> int | None:
+    """The limit that it replaces; None where the system refuses, as macOS may for the stack."""
+    try:
+        previous, ceiling = resource.getrlimit(kind)
+        resource.setrlimit(kind, (value, ceiling))
+    except (OSError, ValueError):
+        return None
+    return previous
+
+
+def _descendants() -> dict[int, tuple[float, int]]:
+    """The CPU seconds and resident bytes of each process below this one, where the system has /proc."""
+    children: dict[int, list[tuple[int, list[bytes]]]] = {}
+    for name in filter(str.isdecimal, os.listdir("/proc") if os.path.isdir("/proc") else ()):
+        try:
+            with open(f"/proc/{name}/stat", "rb", buffering=0) as file:
+                fields = file.read(4096).rpartition(b")")[2].split()
+            children.setdefault(int(fields[1]), []).append((int(name), fields))
+        except (OSError, IndexError):
+            continue  # it has just ended
+    found = children.pop(os.getpid(), [])
+    for process, _ in found:
+        found += children.pop(process, [])
+    ticks, page = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGE_SIZE")
+    return {
+        process: (sum(map(int, fields[11:15])) / ticks, int(fields[21]) * page) for process, fields in found
+    }
+
+
+def _end_all(group: int) -> None:
+    _kill(-group)
+    try:
+        while True:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                for process in _descendants():
+                    _kill(process)
+                time.sleep(0.001)
+    except ChildProcessError:
+        pass
+
+
+def _kill(process: int) -> None:
+    try:  # noqa: SIM105 (contextlib would make every fork larger)
+        os.kill(process, signal.SIGKILL)
+    except OSError:
+        pass
+
+
+if __name__ == "__main__":
+    Supervisor(int(sys.argv[1]), [int(number) for number in sys.argv[2:5]]).serve()

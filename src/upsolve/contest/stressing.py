@@ -1,0 +1,174 @@
+"""Runs a program on case after case until it fails, and shrinks the failure."""
+
+import math
+import os
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import Any
+
+from upsolve.contest import generating
+from upsolve.contest.checking import Given, opened
+from upsolve.contest.generating import MAX_SEED, whole_number
+from upsolve.contest.outcome import Outcome
+from upsolve.contest.own_problem import Problem
+from upsolve.contest.programs.languages import language_of
+from upsolve.contest.programs.preparing import Order, words_of
+from upsolve.contest.programs.program import Runnable
+from upsolve.contest.scoring import Scorecard
+from upsolve.contest.session import AnyProblem, Progress, Session, Settings, amount, open_session
+from upsolve.contest.trials import Trial
+from upsolve.errors import InputError, check_callback
+from upsolve.formats.source import Source
+from upsolve.runtime.threads import pipeline
+
+CASES, SECONDS, SHRINK_SECONDS = 3000, 40, 30
+
+
+def stress(
+    problem: AnyProblem,
+    program: Runnable,
+    *,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    stack_limit: float | None = None,
+    cases: int | None = None,
+    seconds: float | None = None,
+    shrink_seconds: float = SHRINK_SECONDS,
+    size: int | None = None,
+    seed: int | None = None,
+    inputs: Sequence[Given] = (),
+    judge: str | None = None,
+    beyond: bool = False,
+    require_witness: bool = False,
+    flags: str | None = None,
+    files: str | None = None,
+    save: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Outcome:
+    """Look for an input on which `program` fails, and shrink it. The options are the command line's.
+
+    `problem` is the name of a built-in one, or a `Problem`. `program` is a command, a source file, or a
+    function from the input's text to the output. A function runs in a forked process, under the same limits,
+    so what it changes is not kept. Limits are in seconds and MB. Raises InputError for a program that cannot
+    be compiled or started, and JuryError if one of a `Problem`'s own programs fails.
+
+    >>> outcome = stress("fold", lambda text: 1)
+    >>> outcome.failure.input, outcome.failure.expected
+    ('1 2\\n00\\n', 3)
+    """
+    check_callback(progress, "progress", "done, total, label")
+    report = progress or (lambda done, total, label: None)
+    seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    budget, shrink_seconds = _budget(cases, seconds), amount("the time to shrink", shrink_seconds, least=0)
+    inputs = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else list(inputs)
+    _check_complete(problem, bool(inputs))
+    _refuse_several(program)
+    if save is not None:
+        generating.save(Path(save), {})
+    settings = Settings(
+        time_limit, memory_limit, stack_limit, judge, size, beyond, require_witness, flags, files, threads
+    )
+    with open_session(problem, [Order(program, flags=flags, files=files)], settings, report) as session:
+        if isinstance(ready := session.programs[0], InputError):
+            raise ready
+        search = _Search(session, Scorecard(session, ready), budget, report)
+        search.run(map(opened, inputs) if inputs else search.plan(seed))
+        card = search.card
+        failure = card.shrunk_failure(
+            shrink_seconds, save, lambda done, total: report(done, total, "Shrinking")
+        )
+    peaks = [
+        "Slowest: {:.3f} s, on {}".format(*card.slowest),
+        "Most memory: {:.0f} MB, on {}".format(*card.largest),
+    ]
+    return Outcome(
+        failure=failure,
+        cases=card.cases,
+        seconds=search.seconds,
+        slowest=card.slowest[0],
+        memory=card.largest[0],
+        setup="\n".join([f"Program: {ready.description}", *session.setup([ready])]),
+        coverage="\n".join(session.jury.coverage() + peaks),
+        notes=(*card.notes.values(), *session.jury.notes()),
+    )
+
+
+def _budget(cases: int | None, seconds: float | None) -> tuple[int, float]:
+    """Whoever sets only one of the two means to reach it."""
+    if cases is None and seconds is None:
+        return CASES, SECONDS
+    return (
+        10**12 if cases is None else whole_number("cases", cases, 1, 10**12),
+        math.inf if seconds is None else amount("seconds", seconds),
+    )
+
+
+def _check_complete(problem: AnyProblem, has_inputs: bool) -> None:
+    if isinstance(problem, Problem):
+        if problem.generator is None and not has_inputs:
+            raise InputError("your own problem needs a generator, or inputs")
+        if problem.reference is None and problem.checker is None:
+            raise InputError("your own problem needs a reference, or a checker")
+
+
+def _refuse_several(program: Runnable) -> None:
+    if callable(program):
+        return
+    words = words_of(program)
+    if os.path.isdir(words[0]) and not shutil.which(words[0]):
+        raise InputError("is a folder; `upsolve grade` tests every submission in one", words[0])
+    if language_of(words[0]) and (others := [word for word in words[1:] if language_of(word)]):
+        raise InputError(
+            f"stress tests one source file, but {others[0]} follows {words[0]}; `upsolve grade` tests several"
+        )
+
+
+class _Found(Exception):
+    pass
+
+
+class _Search:
+    def __init__(
+        self, session: Session, card: Scorecard, budget: tuple[int, float], progress: Progress
+    ) -> None:
+        self.jury, self.pool, self.card, self.progress = session.jury, session.pool, card, progress
+        self.most_cases, self.most_seconds = budget
+        self.started, self.seconds = time.monotonic(), 0.0
+
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    def plan(self, seed: int | None) -> Iterator[Any]:
+        quarter = min(self.most_seconds, SECONDS) / 4
+        return self.jury.plan(seed, min(self.most_cases, CASES), lambda: self.elapsed() >= quarter)
+
+    def run(self, cases: Iterator[Any]) -> None:
+        """Each case is a user's file, or an origin for the jury."""
+        timely = takewhile(lambda _: not self.card.cases or self.elapsed() < self.most_seconds, cases)
+        with suppress(_Found):
+            pipeline(islice(timely, self.most_cases), self._try, self._count, threads=self.pool.size)
+        self.seconds = self.elapsed()
+
+    def _try(self, case: Any) -> Trial:
+        with self.pool.runner() as runner:
+            if isinstance(case, Source):
+                with case:
+                    test = self.jury.load(runner, case, None)
+            else:
+                test = self.jury.generate(runner, case)
+            return self.card.tester.trial(runner, test)
+
+    def _count(self, trial: Trial) -> None:
+        origin = trial.test.origin
+        self.jury.count(trial.test)
+        self.card.add(trial, self.jury.command(origin) if origin else f"input {self.card.cases + 1}")
+        if self.card.failure:
+            raise _Found
+        self.progress(
+            max(self.card.cases / self.most_cases, self.elapsed() / self.most_seconds), 1, "Testing"
+        )

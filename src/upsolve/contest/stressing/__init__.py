@@ -1,1 +1,0 @@
-"""Runs a program on many cases, within limits, and shrinks what fails."""
