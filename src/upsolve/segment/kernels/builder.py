@@ -13,7 +13,7 @@ else:
     from upsolve.runtime.primitives import check_signals, prefetch, trailing_zeros
     from upsolve.segment.kernels.automaton import Automaton
 
-ALL_BITS = cy.declare(cy.const[cy.ulonglong], 0xFFFFFFFFFFFFFFFF)
+ALL_BITS = cy.declare(cy.ulonglong, int("F" * 16, 16))
 
 
 def build(

@@ -38,37 +38,12 @@ def children_of(node: cy.Py_ssize_t, unit: cy.uint) -> cy.Py_ssize_t:
 
 @cy.final
 @cy.cclass
-class ModelNormaliser(Normaliser):
+class CharacterMap:
     units: cy.const[cy.uint][::1]
     replacements: cy.const[cy.uchar][::1]  # ends with a NUL
-    literals: Automaton  # the user-defined pieces, which pass unchanged; or None
-    quiet: cy.uchar[::1]  # by character: no rule applies if the next one is below 2 to this power
-    space: cy.uint
-    collapse: cy.bint
-    prefix: cy.bint
-    suffix: cy.bint
 
-    def __init__(
-        self, units: memoryview, replacements: memoryview, literals: Automaton | None, spaces: SpaceRules
-    ) -> None:
-        self.units, self.replacements, self.literals = units, replacements, literals
-        self.space = 0x2581 if spaces.escape_whitespaces else 32
-        self.collapse = spaces.remove_extra_whitespaces
-        self.suffix = spaces.add_dummy_prefix and spaces.suffix
-        self.prefix = spaces.add_dummy_prefix and not self.suffix
-        self.quiet = zeros("B", 0x10000)
-        for code in range(0x10000):
-            node = self.after(0, code)
-            self.quiet[code] = 31 if node < 0 else 0
-            if node >= 0 and code < 128 and not self.units[node] & 256:
-                self.quiet[code] = 0 if any([self.child(node, byte) >= 0 for byte in range(128)]) else 7  # noqa: C419
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def is_quiet(self, code: cy.uint, following: cy.uint) -> cy.bint:
-        return code <= 0xFFFF and not (following | 1) >> self.quiet[code]
+    def __init__(self, units: memoryview, replacements: memoryview) -> None:
+        self.units, self.replacements = units, replacements
 
     @cy.cfunc
     @cy.inline
@@ -108,10 +83,88 @@ class ModelNormaliser(Normaliser):
             node = self.after(node, raw[letter])
             if node < 0:
                 break
-            leaf = children_of(node, self.units[node])
-            if self.units[node] & 256 and leaf < len(self.units):
-                end, replacement = letter + 1, min(self.units[leaf] & 0x7FFFFFFF, len(self.replacements) - 1)
+            if self.replacement_at(node) >= 0:
+                end, replacement = letter + 1, self.replacement_at(node)
         return end, replacement
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def decode(self, at: cy.Py_ssize_t) -> tuple[cy.uint, cy.Py_ssize_t]:
+        """The character at a byte of the replacements, and where the next starts."""
+        code: cy.uint = self.replacements[at]
+        more: cy.int = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
+        code &= 0x3F >> more if more else 0x7F
+        while more and self.replacements[at + 1]:
+            at, more = at + 1, more - 1
+            code = code << 6 | self.replacements[at] & 0x3F
+        return min(code, 0x10FFFF), at + 1
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def replacement_at(self, node: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """Where the replacement of the rule that ends at a node starts; -1 if no rule does."""
+        leaf = children_of(node, self.units[node])
+        if not self.units[node] & 256 or leaf >= len(self.units):
+            return -1
+        return min(self.units[leaf] & 0x7FFFFFFF, len(self.replacements) - 1)
+
+    def starting(self, text: str) -> list[str]:
+        """The characters of a text with which some rule starts."""
+        return [character for character in text if ord(character) and self.after(0, ord(character)) >= 0]
+
+    def shortest(self, text: str) -> str | None:
+        """The replacement of the shortest rule that starts a text."""
+        node: cy.Py_ssize_t = 0
+        code: cy.uint
+        for character in text:
+            node = self.after(node, ord(character)) if ord(character) else -1
+            if node < 0:
+                break
+            at = self.replacement_at(node)
+            if at >= 0:
+                letters = []
+                while self.replacements[at]:
+                    code, at = self.decode(at)
+                    letters.append(chr(code))
+                return "".join(letters)
+        return None
+
+
+@cy.final
+@cy.cclass
+class ModelNormaliser(Normaliser):
+    map: CharacterMap
+    literals: Automaton  # the user-defined pieces, which pass unchanged; or None
+    quiet: cy.uchar[::1]  # by character: no rule applies if the next one is below 2 to this power
+    space: cy.uint
+    collapse: cy.bint
+    prefix: cy.bint
+    suffix: cy.bint
+
+    def __init__(
+        self, units: memoryview, replacements: memoryview, literals: Automaton | None, spaces: SpaceRules
+    ) -> None:
+        self.map, self.literals = CharacterMap(units, replacements), literals
+        self.space = 0x2581 if spaces.escape_whitespaces else 32
+        self.collapse = spaces.remove_extra_whitespaces
+        self.suffix = spaces.add_dummy_prefix and spaces.suffix
+        self.prefix = spaces.add_dummy_prefix and not self.suffix
+        self.quiet = zeros("B", 0x10000)
+        for code in range(0x10000):
+            node = self.map.after(0, code)
+            self.quiet[code] = 31 if node < 0 else 0
+            if node >= 0 and code < 128 and not self.map.units[node] & 256:
+                self.quiet[code] = 0 if any([self.map.child(node, byte) >= 0 for byte in range(128)]) else 7  # noqa: C419
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def is_quiet(self, code: cy.uint, following: cy.uint) -> cy.bint:
+        return code <= 0xFFFF and not (following | 1) >> self.quiet[code]
 
     @cy.cfunc
     @cy.nogil
@@ -165,14 +218,14 @@ class ModelNormaliser(Normaliser):
             if literals and lattice.atoms[at - start]:
                 end = at + lattice.atoms[at - start]
             elif not self.is_quiet(code, raw[min(end, stop - 1)]):
-                end, replacement = self.longest_rule(raw, at, stop)
+                end, replacement = self.map.longest_rule(raw, at, stop)
             letters: cy.Py_ssize_t = 0
             skipping: cy.bint = after_space
-            while at + letters < end if replacement < 0 else self.replacements[replacement] != 0:
+            while at + letters < end if replacement < 0 else self.map.replacements[replacement] != 0:
                 if replacement < 0:
                     code = raw[at + letters]
                 else:
-                    code, replacement = self.decode(replacement)
+                    code, replacement = self.map.decode(replacement)
                 letters += 1
                 skipping &= code == 32
                 if not skipping:
@@ -191,16 +244,3 @@ class ModelNormaliser(Normaliser):
             size -= 1
         lattice.codes[size], lattice.origin[size + 1] = space, lattice.origin[size]
         return size + self.suffix
-
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def decode(self, at: cy.Py_ssize_t) -> tuple[cy.uint, cy.Py_ssize_t]:
-        """The character at a byte of the replacements, and where the next starts."""
-        code: cy.uint = self.replacements[at]
-        more: cy.int = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
-        code &= 0x3F >> more if more else 0x7F
-        while more and self.replacements[at + 1]:
-            at, more = at + 1, more - 1
-            code = code << 6 | self.replacements[at] & 0x3F
-        return min(code, 0x10FFFF), at + 1

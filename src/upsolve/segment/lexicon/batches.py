@@ -1,7 +1,7 @@
 """Many texts on all cores."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from upsolve.errors import InputError, quote
@@ -11,36 +11,57 @@ from upsolve.segment.kernels.splitter import Splitter
 
 _LETTERS = 1 << 16  # in one task
 
-
-def _parts(splitter: Splitter, texts: Iterable[str], form: str, threads: int) -> list[Any]:
-    parts: list[Any] = []
-    pipeline(_tasks(texts), lambda task: splitter.batch(task, form), parts.append, threads=threads)
-    return parts
+Work = Callable[[list[Any], int], Any]  # takes some texts, and the number of those before them
 
 
 def as_lists(splitter: Splitter, texts: Iterable[str], form: str, threads: int) -> list[Any]:
-    with CollectorPaused():
-        return list(chain.from_iterable(_parts(splitter, texts, form, threads)))
+    return rows_of(texts, lambda task, done: splitter.batch(task, form), threads)
 
 
 def as_arrays(splitter: Splitter, texts: Iterable[str], threads: int) -> tuple[Any, Any]:
+    return joined(parts_of(texts, lambda task, done: splitter.batch(task, "flat"), threads))
+
+
+def parts_of(texts: Iterable[str], work: Work, threads: int) -> list[Any]:
+    """What `work` gives for each task, in order."""
+    parts: list[Any] = []
+    pipeline(_tasks(checked(texts)), lambda task: work(*task), parts.append, threads=threads)
+    return parts
+
+
+def rows_of(texts: Iterable[str], work: Work, threads: int) -> list[Any]:
+    """`work` gives a list for each of its texts."""
+    given = list(checked(texts))  # first, since the caller's iterator must find the collector on
+    rows: list[Any] = []
+    with CollectorPaused():
+        pipeline(_tasks(given), lambda task: work(*task), rows.extend, threads=threads)
+    return rows
+
+
+def joined(parts: list[Any]) -> tuple[Any, Any]:
+    """Parts that start with their ids and where each text's end, as NumPy's ids and offsets."""
     import numpy
 
     ids, offsets = [numpy.zeros(0, numpy.int32)], [numpy.zeros(1, numpy.int64)]
-    for found, ends in _parts(splitter, texts, "flat", threads):
+    for found, ends, *_ in parts:
         ids.append(numpy.asarray(found))
         offsets.append(numpy.asarray(ends) + offsets[-1][-1])
     return numpy.concatenate(ids), numpy.concatenate(offsets)
 
 
-def _tasks(texts: Iterable[str]) -> Iterator[list[Any]]:
+def checked(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str | bytes) or not hasattr(texts, "__iter__"):
         raise InputError(f"a batch is a list of strings, not {quote(texts)}")
-    remaining, count = iter(texts), 8
+    return texts
+
+
+def _tasks(texts: Iterable[str]) -> Iterator[tuple[list[Any], int]]:
+    remaining, count, done = iter(texts), 8, 0
     while task := list(islice(remaining, count)):
         try:
             letters = sum(map(len, task))
         except TypeError:
-            letters = 0  # the splitter names the one that is no string
+            letters = 0  # the kernel names the one that is no string
         count = max(1, min(len(task) * _LETTERS // (letters + 1), 4 * count, 2048))
-        yield task
+        yield task, done
+        done += len(task)

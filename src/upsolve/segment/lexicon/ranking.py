@@ -7,7 +7,10 @@ say exactly what that detour adds.
 
 from bisect import insort
 from functools import cache
-from typing import Any
+from numbers import Real
+from operator import index
+from random import getrandbits
+from typing import Any, NamedTuple
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import require
@@ -16,6 +19,24 @@ from upsolve.segment.kernels.splitter import Splitter
 MAX_RESULTS = 100_000
 
 Step = tuple[int, int, float]  # a piece's start, id and cost
+
+
+class Sampling(NamedTuple):
+    alpha: float
+    seed: int
+
+    @classmethod
+    def of(cls, alpha: Any, seed: Any, name: str = "alpha") -> "Sampling":
+        """Without a seed, Python's `random` gives one. `name` is what the caller calls alpha."""
+        if (
+            isinstance(alpha, bool)
+            or not isinstance(alpha, float | int | Real)
+            or not 0 <= float(alpha) <= 1e100
+        ):
+            raise InputError(f"{name} must be a number from 0, such as 0.1, not {quote(alpha)}")
+        if seed is not None and not hasattr(seed, "__index__"):
+            raise InputError(f"the seed must be a whole number, not {quote(seed)}")
+        return cls(float(alpha), getrandbits(64) if seed is None else index(seed) % 2**64)
 
 
 def check_count(count: int) -> None:
@@ -58,9 +79,9 @@ def cheapest(splitter: Splitter, text: str, count: int) -> list[tuple[Any, ...]]
             del waiting[: -4 * count - 64]  # with a margin, since paths that differ only in unknowns are one
             path.append(best)
         cost, trail = lattice.cost(0), [0]
-        for index in reversed(range(len(path))):
-            cost += path[index][2]
-            trail += path[index][1], path[index - 1][0] if index else lattice.size
+        for at in reversed(range(len(path))):
+            cost += path[at][2]
+            trail += path[at][1], path[at - 1][0] if at else lattice.size
         described = splitter.along(work, str(text), trail[::-1])
         found.setdefault(described[0], (cost, *described))
     return sorted(found.values(), key=lambda result: result[0])

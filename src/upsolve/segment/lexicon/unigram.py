@@ -4,9 +4,11 @@ from typing import Any
 
 from upsolve.errors import InputError
 from upsolve.segment.kernels.automaton import Automaton
-from upsolve.segment.kernels.charsmap import ModelNormaliser
+from upsolve.segment.kernels.charsmap import CharacterMap, ModelNormaliser
 from upsolve.segment.lexicon.settings import Model
 from upsolve.segment.lexicon.words import INFINITY, Words
+
+UNKNOWN_PENALTY = 10  # what an unknown character costs beyond the dearest piece
 
 
 def normaliser(model: Model, tables: dict[str, memoryview], literals: Automaton | None) -> Any:
@@ -32,6 +34,10 @@ def split_charsmap(charsmap: memoryview) -> tuple[memoryview, memoryview]:
     if size % 4 or not 0 < size < len(charsmap) - 4 or charsmap[-1]:
         raise damaged("its character map is cut off")
     return charsmap[4 : 4 + size].cast("I"), charsmap[4 + size :]
+
+
+def character_map(charsmap: memoryview) -> CharacterMap:
+    return CharacterMap(*split_charsmap(charsmap))
 
 
 def damaged(cause: str) -> InputError:

@@ -8,13 +8,12 @@ from upsolve.errors import InputError, need, quote
 from upsolve.formats.source import Source
 from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.settings import Model, Settings, SpaceRules
-from upsolve.segment.lexicon.unigram import damaged, split_charsmap
+from upsolve.segment.lexicon.unigram import UNKNOWN_PENALTY, damaged, split_charsmap
 from upsolve.segment.lexicon.words import INFINITY, Words
 
 NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE = range(1, 7)
 SPACE_FLAGS = ("add_dummy_prefix", "remove_extra_whitespaces", "escape_whitespaces")
 _MODEL_TYPES = {1: "unigram", 2: "BPE", 3: "word", 4: "character"}
-_UNKNOWN_PENALTY = 10
 
 # The fields that encoding and decoding depend on: name, number, type and default.
 _SCHEMA: dict[str, list[tuple[str, int, str, str | None]]] = {
@@ -68,7 +67,10 @@ def _parsed(data: bytes) -> Any:
         model.ParseFromString(data)
     except DecodeError:
         if data.lstrip().startswith(b"{"):
-            raise InputError("is JSON, not a SentencePiece model: use the tokenizer's .model file") from None
+            raise InputError(
+                "is JSON, not a SentencePiece model: "
+                "load a tokenizer.json with segment.Tokenizer.from_pretrained, or with --tokenizer"
+            ) from None
         raise damaged("it is cut off, or is another kind of file") from None
     if not (model.pieces and model.HasField("trainer") and model.HasField("normalizer")):
         raise damaged("it is cut off before its settings" if model.pieces else "it has no pieces")
@@ -94,7 +96,7 @@ def _engine(model: Any) -> Engine:
         costs.append(-score if kind == NORMAL else INFINITY)
     if len(ids[UNKNOWN]) != 1:
         raise damaged(f"it has {len(ids[UNKNOWN])} pieces for the unknown, not one")
-    unknown_cost = max(map(costs.__getitem__, ids[NORMAL]), default=0.0) + _UNKNOWN_PENALTY
+    unknown_cost = max(map(costs.__getitem__, ids[NORMAL]), default=0.0) + UNKNOWN_PENALTY
     for number in ids[USER_DEFINED]:  # cheaper than any other way to spell them, and the longer the cheaper
         costs[number] = array("f", [-0.1 * (len(pieces[number].encode()) - 1)])[0]
     by_name = {pieces[number]: number for number in ids[BYTE]}

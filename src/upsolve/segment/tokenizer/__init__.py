@@ -1,0 +1,1 @@
+"""A model's whole tokenizer, read from its tokenizer.json."""

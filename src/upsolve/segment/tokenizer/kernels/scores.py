@@ -1,0 +1,73 @@
+"""Turns a vocabulary's [piece, score] entries into the arrays that a lexicon is built from.
+
+`tokenizers` reads a score as its digits divided by a power of ten, which for a quarter of real scores is one
+bit off the nearest float. That bit settles ties, as between ".." + "." and "." + "..", so we read them alike.
+"""
+
+from __future__ import annotations
+
+import cython as cy
+
+from upsolve.errors import InputError, quote
+from upsolve.runtime.memory import filled, zeros
+
+POWERS = cy.declare(cy.double[::1], filled("d", [float(10**exponent) for exponent in range(309)]))
+MAX_SCORE = cy.declare(cy.double, 1e100)  # so that no text's total overflows
+NOT_A_NUMBER = cy.declare(cy.double, float("nan"))
+
+
+def read_entries(
+    entries: list, most_letters: cy.Py_ssize_t
+) -> tuple[list[str], memoryview, memoryview, float]:
+    """The pieces, their offsets when joined, their costs, and the highest cost.
+
+    An empty piece takes up one letter, and never matches.
+    """
+    offset_array, cost_array = zeros("i", len(entries) + 1), zeros("d", len(entries))
+    offsets: cy.int[::1] = offset_array
+    costs: cy.double[::1] = cost_array
+    pieces: list = []
+    dearest: cy.double = -MAX_SCORE
+    for number in range(len(costs)):
+        entry: list = entries[number] if type(entries[number]) is list else []
+        cost: cy.double = NOT_A_NUMBER
+        if len(entry) == 2 and type(entry[0]) is str:
+            cost = -score_of(entry[1] if type(entry[1]) is str else str(entry[1]))
+        if not -MAX_SCORE < cost < MAX_SCORE:
+            raise InputError(
+                f"entry {number} of the vocabulary, {quote(entries[number])}, is not [piece, score]"
+            )
+        piece: str = entry[0]
+        if offsets[number] + len(piece) >= most_letters:
+            raise InputError(f"the vocabulary has more than {most_letters:,} letters, the limit")
+        pieces.append(piece)
+        offsets[number + 1] = offsets[number] + max(len(piece), 1)
+        costs[number] = cost if piece else float("inf")
+        dearest = max(dearest, cost)
+    return pieces, offset_array, cost_array, dearest
+
+
+@cy.cfunc
+def score_of(text: str) -> cy.double:
+    """The value of a JSON number; NaN for anything else."""
+    digits: cy.ulonglong = 0
+    exponent: cy.Py_ssize_t = 0
+    negative: cy.bint = text.startswith("-")
+    after_point: cy.bint = False
+    for at in range(negative, len(text)):
+        code: cy.uint = ord(text[at])
+        if 48 <= code <= 57:
+            if digits < 0x1999999999999999:  # another digit fits in 64 bits
+                digits, exponent = 10 * digits + code - 48, exponent - after_point
+            else:
+                exponent += not after_point
+        elif code == 46 and not after_point:
+            after_point = True
+        elif code | 32 == 101 and text[at + 1 :].lstrip("+-").isdecimal() and len(text) - at < 9:
+            exponent += int(text[at + 1 :].lstrip("+-")) * (-1 if text[at + 1] == "-" else 1)
+            break
+        else:
+            return NOT_A_NUMBER
+    size: cy.double = cy.cast(cy.double, digits)
+    size = size / POWERS[min(-exponent, 308)] if exponent < 0 else size * POWERS[min(exponent, 308)]
+    return NOT_A_NUMBER if len(text) == negative else -size if negative else size

@@ -1,0 +1,211 @@
+"""Spells normalised words with a model's pieces, as `tokenizers` does, and gathers their ids.
+
+The word under way is `letters[:size]`; `origins` says where each letter lies in the text. Token t is
+`ids[t]`; if wanted, `details[3 * t : 3 * t + 3]` are its start, its end and the number of its word.
+"""
+
+from __future__ import annotations
+
+import cython as cy
+
+from upsolve.errors import InputError, quote
+from upsolve.runtime.memory import grown, require, zeros
+
+if cy.compiled:
+    from cython.cimports.upsolve.runtime.primitives import prefetch
+    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
+    from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
+    from cython.cimports.upsolve.segment.kernels.paths import Paths
+else:
+    from upsolve.runtime.primitives import prefetch
+    from upsolve.segment.kernels.automaton import Automaton
+    from upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
+    from upsolve.segment.kernels.paths import Paths
+
+WINDOW = cy.declare(cy.const[cy.int], 0x4000)  # letters of one word after which its start is spelled
+INFINITY = cy.declare(cy.double, float("inf"))
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def choose_winners(
+    automaton: Automaton,
+    ending: cy.int[::1],
+    cheapest: cy.double[::1],
+    winners: cy.int[::1],
+    size: cy.Py_ssize_t,
+) -> cy.int:
+    """For each position, the entry that ends its cheapest spelling; of equals, the longest.
+
+    No list is empty, since an unknown letter is an entry, and none reaches back past the word's start.
+    """
+    for end in range(1, size + 1):
+        first: cy.Py_ssize_t = ending[end]
+        winner = first
+        least: cy.double = INFINITY
+        for entry in range(first, first + automaton.entries[4 * first + 1]):
+            total = cheapest[end + automaton.entries[4 * entry]] + automaton.float_costs[2 * entry + 1]
+            winner = entry if total < least else winner
+            least = min(total, least)
+        cheapest[end], winners[end] = least, winner
+        prefetch(cy.address(automaton.words[winner]))
+    return 0
+
+
+class Speller:
+    def __init__(self, automaton: Automaton, unknown_id: int, byte_ids: memoryview) -> None:
+        """Without an id for the unknown, or for one byte, that id is -1. `byte_ids` has 256 items or none."""
+        self.automaton, self.unknown_id, self.byte_ids = automaton, unknown_id, byte_ids
+        self.arrays = {"letters": zeros("I", 0), "cheapest": zeros("d", 1)}
+        self.arrays |= {name: zeros("i", 0) for name in ("origins", "ids", "details")}
+        self.ids, self.details = self.arrays["ids"], self.arrays["details"]
+        self.size = self.room = self.count = self.word = self.word_start = self.detailed = 0
+        self.next_window, self.paths, self.samples = WINDOW, Paths(), False
+        self.alpha = 0.0
+        self.reserve(1)
+
+    def reserve(self, more: cy.Py_ssize_t) -> cy.int:
+        """Make room for `more` letters."""
+        if self.size + more > self.room:
+            with cy.gil:
+                room = 2 * (self.size + more) + 256
+                require(32 * room, f"a word of {self.size + more:,} letters")
+                for name in "letters", "origins", "cheapest":
+                    self.arrays[name] = grown(self.arrays[name], room + 2)
+                self.letters, self.origins = self.arrays["letters"], self.arrays["origins"]
+                self.cheapest, self.trail = self.arrays["cheapest"], zeros("i", 2 * room + 2)
+                self.ending, self.winners = zeros("i", room + 2), zeros("i", room + 2)
+                self.room = room
+        return 0
+
+    def make_room(self, more: cy.Py_ssize_t) -> cy.int:
+        """For `more` tokens."""
+        if self.count + more > len(self.ids):
+            with cy.gil:
+                require(8 * self.count, f"a text of over {self.count:,} tokens")
+                self.ids = self.arrays["ids"] = grown(self.arrays["ids"], 2 * (self.count + more) + 1024)
+        if self.detailed and 3 * (self.count + more) > len(self.details):
+            with cy.gil:
+                self.details = self.arrays["details"] = grown(self.arrays["details"], 3 * len(self.ids))
+        return 0
+
+    def add(self, token: cy.int, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.int:
+        """Add a token, with its span in the text."""
+        self.make_room(1)
+        self.ids[self.count] = token
+        if self.detailed:
+            at = 3 * self.count
+            self.details[at], self.details[at + 1], self.details[at + 2] = start, end, self.word
+        self.count += 1
+        return 0
+
+    def finish(self) -> cy.int:
+        """Spell the word under way."""
+        if self.next_window == WINDOW:  # none of it is spelled yet
+            self.word_start = self.count
+        self.automaton.scan(self.letters, self.size, self.ending)
+        self.spell(self.size)
+        self.size, self.cheapest[0], self.next_window = 0, 0, WINDOW
+        self.word += 1
+        return 0
+
+    def advance(self) -> cy.int:
+        """If the word under way is long, spell as much of it as the letters to come cannot change."""
+        if self.size < self.next_window:
+            return 0
+        if self.next_window == WINDOW:
+            self.word_start = self.count
+        self.automaton.scan(self.letters, self.size, self.ending)
+        cut = self.last_forced_cut()
+        self.spell(cut)
+        self.size, self.cheapest[0] = self.size - cut, self.cheapest[cut]
+        for at in range(self.size):
+            self.letters[at], self.origins[at] = self.letters[cut + at], self.origins[cut + at]
+        self.next_window = WINDOW + 2 * self.size  # so that a word with no such cut is scanned seldom
+        return 0
+
+    def last_forced_cut(self) -> cy.Py_ssize_t:
+        """The last position that no piece reaches across, whatever letters come next; or 0."""
+        reach = self.size - self.automaton.longest
+        for end in range(self.size, 0, -1):
+            if end <= reach:
+                return end
+            first: cy.Py_ssize_t = self.ending[end]
+            reach = min(reach, end + self.automaton.entries[4 * first])
+        return 0
+
+    def spell(self, size: cy.Py_ssize_t) -> cy.int:
+        """Add the tokens of the first `size` scanned letters."""
+        if self.samples:
+            return self.draw(size)
+        choose_winners(self.automaton, self.ending, self.cheapest, self.winners, size)
+        steps: cy.Py_ssize_t = 0
+        end = size
+        while end:
+            entry: cy.Py_ssize_t = self.winners[end]
+            self.trail[2 * steps], self.trail[2 * steps + 1] = end, self.automaton.words[entry]
+            end += self.automaton.entries[4 * entry]
+            steps += 1
+        self.trail[2 * steps] = 0
+        return self.emit(steps)
+
+    def draw(self, size: cy.Py_ssize_t) -> cy.int:
+        """`spell`, but at random."""
+        self.paths.begin(size)
+        for end in range(1, size + 1):
+            first: cy.Py_ssize_t = self.ending[end]
+            for entry in range(first, first + self.automaton.entries[4 * first + 1]):
+                start, cost = (
+                    end + self.automaton.entries[4 * entry],
+                    self.automaton.float_costs[2 * entry + 1],
+                )
+                self.paths.add_edge(start, self.automaton.words[entry], 0, cost)
+            self.paths.close(end, -1)
+        return self.emit(self.paths.trace(self.paths.draw(self.alpha, self.winners), self.trail))
+
+    def emit(self, steps: cy.Py_ssize_t) -> cy.int:
+        """Add the tokens of a trail (see pieces.py). Unknowns side by side become one."""
+        step = steps - 1
+        while step >= 0:
+            piece, start = self.trail[2 * step + 1], self.trail[2 * step + 2]
+            last = step
+            if piece < 0 or piece == self.unknown_id:
+                while last and (self.trail[2 * last - 1] < 0 or self.trail[2 * last - 1] == self.unknown_id):
+                    last -= 1
+            end = self.trail[2 * last]
+            if piece < 0 or last < step:
+                self.add_unknown(start, end)
+            else:
+                self.add(piece, self.origins[start], self.origins[end - 1] + 1)
+            step = last - 1
+        return 0
+
+    def add_unknown(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.int:
+        begin, finish = self.origins[start], self.origins[end - 1] + 1
+        if self.has_bytes(start, end):
+            for at in range(start, end):
+                size = utf8_size(self.letters[at])
+                for byte in range(size):
+                    self.add(self.byte_ids[utf8_byte(self.letters[at], size, byte) & 255], begin, finish)
+        elif self.unknown_id < 0:
+            with cy.gil:
+                raise InputError(
+                    f"the model has no piece for {quote(chr(self.letters[start]))}, and no unk_id"
+                )
+        elif self.count == self.word_start or self.ids[self.count - 1] != self.unknown_id:
+            self.add(self.unknown_id, begin, finish)
+        elif self.detailed:  # the window before ended with the start of this one
+            self.details[3 * self.count - 2] = finish
+        return 0
+
+    def has_bytes(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.bint:
+        if not len(self.byte_ids):
+            return False
+        for at in range(start, end):
+            size = utf8_size(self.letters[at])
+            for byte in range(size):
+                if self.byte_ids[utf8_byte(self.letters[at], size, byte) & 255] < 0:
+                    return False
+        return True

@@ -1,0 +1,190 @@
+import multiprocessing
+import pickle
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from small_tokenizers import SYLLABLES, TEMPLATES, both, loaded, peer
+
+from upsolve import InputError
+
+words = st.lists(st.sampled_from(SYLLABLES), min_size=1, max_size=3).map("".join)
+sentences = st.lists(words, max_size=7).map(" ".join)
+FLAGS = "overflowing_tokens", "special_tokens_mask", "offsets_mapping", "length", "token_type_ids"
+options = st.fixed_dictionaries(
+    {},
+    optional={
+        "add_special_tokens": st.booleans(),
+        "padding": st.sampled_from([True, False, "longest", "max_length"]),
+        "truncation": st.sampled_from([True, True, False, "only_first", "only_second"]),
+        "max_length": st.integers(5, 16),
+        "stride": st.integers(0, 2),
+        "pad_to_multiple_of": st.sampled_from([1, 4]),
+        "padding_side": st.sampled_from(["left", "right"]),
+        "return_attention_mask": st.booleans(),
+        **{f"return_{flag}": st.booleans() for flag in FLAGS},
+    },
+)
+
+
+@cache
+def beside_transformers(template="template", side="right"):
+    transformers = pytest.importorskip("transformers")
+    ours = loaded(peer("t5", template).to_str())
+    ours.model_max_length, ours.truncation_side = 12, side
+    settings = {
+        name: getattr(ours, name) for name in ("model_max_length", "truncation_side", "model_input_names")
+    }
+    return ours, transformers.PreTrainedTokenizerFast(
+        tokenizer_object=peer("t5", template), pad_token="<pad>", **settings
+    )
+
+
+def assert_same(ours, theirs, *texts, **chosen):
+    try:
+        expected = theirs(*texts, **chosen)
+    except BaseException:  # Rust's panics are no Exception
+        with pytest.raises(InputError):
+            ours(*texts, **chosen)
+        return
+    found = ours(*texts, **chosen)
+    assert list(found.items()) == list(expected.items())
+    for row in range(len(expected.encodings)):
+        assert found.word_ids(row) == expected.word_ids(row)
+        if theirs.num_special_tokens_to_add():  # without a template, the peer forgets them in later windows
+            assert found.sequence_ids(row) == expected.sequence_ids(row)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("template", TEMPLATES)
+@given(
+    pairs=st.lists(st.tuples(sentences, sentences), min_size=1, max_size=3),
+    form=st.sampled_from(["one", "pair", "batch", "two batches", "pairs", "words", "pairs of words"]),
+    side=st.sampled_from(["right", "left"]),
+    chosen=options,
+)
+def test_a_call_gives_what_transformers_gives(template, pairs, form, side, chosen):
+    firsts, seconds = map(list, zip(*pairs, strict=True))
+    texts = {
+        "one": [firsts[0]],
+        "pair": pairs[0],
+        "batch": [firsts],
+        "two batches": [firsts, seconds],
+        "pairs": [pairs],
+        "words": [firsts],
+        "pairs of words": [[firsts, seconds], [seconds, firsts]],
+    }[form]
+    assert_same(*beside_transformers(template, side), *texts, is_split_into_words="words" in form, **chosen)
+
+
+@pytest.mark.small
+def test_arrays_hold_what_lists_hold():
+    ours = both()[0]
+    texts = ["kari to men e", "a"], ["to " * 20, "中文"]
+    chosen = {"truncation": "only_second", "max_length": 16, "stride": 2, "padding": True}
+    chosen |= {f"return_{flag}": True for flag in FLAGS}
+    lists, arrays = ours(*texts, **chosen), ours(*texts, **chosen, return_tensors="np")
+    assert len(lists.input_ids) > 2
+    for name, rows in lists.items():
+        assert arrays[name].dtype == numpy.int64
+        assert numpy.array_equal(arrays[name], rows)
+    assert ours("a", return_tensors="np").input_ids.tolist() == [ours.encode("a")]
+    assert [row.tolist() for row in ours(texts[0], return_tensors="np").input_ids] == ours(texts[0]).input_ids
+    assert ours([], return_tensors="np").input_ids.shape == (0, 0)
+    ids, offsets = ours.encode_batch(iter(texts[0]), flat=True)
+    assert [row.tolist() for row in numpy.split(ids, offsets[1:-1])] == ours.encode_batch(texts[0])
+
+
+def test_targets_padding_and_decoding_are_transformers():
+    ours, theirs = beside_transformers()
+    texts = ["kari to . men", "a"]
+    assert ours(texts, text_target=texts[::-1]) == dict(theirs(texts, text_target=texts[::-1]))
+    apart = [dict(theirs(text)) | {"label": 1} for text in texts]
+    for chosen in {}, {"padding": "max_length", "padding_side": "left"}, {"pad_to_multiple_of": 8}:
+        assert ours.pad(apart, **chosen) == dict(theirs.pad(apart, **chosen))
+        assert ours.pad(apart[0], **chosen) == dict(theirs.pad(dict(apart[0]), **chosen))
+    ids = ours(texts, padding=True, return_tensors="np").input_ids
+    for chosen in {}, {"skip_special_tokens": True}, {"clean_up_tokenization_spaces": True}:
+        assert (
+            ours.batch_decode(ids, **chosen)
+            == ours.decode(ids, **chosen)
+            == theirs.batch_decode(ids, **chosen)
+        )
+        assert ours.decode(ids[0][1], **chosen) == theirs.decode(ids[0][1], **chosen)
+    assert ours.get_vocab() == theirs.get_vocab()
+    assert ours(*texts).char_to_token(5) == theirs(*texts).char_to_token(5) is not None
+
+
+@pytest.mark.small
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda ours: ours.encode(b"a"), "should be a string"),
+        (lambda ours: ours(["a", None]), "should be a string, not None"),
+        (lambda ours: ours(["a"], ["a", "b"]), "1 first texts, but 2"),
+        (lambda ours: ours([["a", "b", "c"]]), "is_split_into_words"),
+        (lambda ours: ours("a", padding="all"), "padding must be one of"),
+        (lambda ours: ours("a", max_length=1), "no room for 2 special"),
+        (lambda ours: ours("a", max_length=-1), "max_length must be"),
+        (lambda ours: ours("a", padding="max_length", max_length=10**15), "memory"),
+        (lambda ours: ours("a", return_tensors="tf"), "return_tensors"),
+        (lambda ours: ours("a", sample=-1), "sample must be"),
+        (lambda ours: ours.decode([3, -100]), "pad_token_id"),
+        (lambda ours: ours.decode([1.5]), "integers"),
+        (lambda ours: ours.decode(numpy.ma.array([1, 2], mask=[0, 1])), "masked"),
+    ],
+)
+def test_bad_arguments_are_named_and_do_no_harm(call, cause):
+    ours, theirs = both()
+    with pytest.raises(InputError, match=cause):
+        call(ours)
+    assert ours.encode("kari to") == theirs.encode("kari to").ids
+
+
+LINES = [" ".join(SYLLABLES[at % 7 : at % 17]) + f" to{at}" for at in range(3000)]
+
+
+def encoded_in_a_child(lines):
+    return both()[0].encode_batch(lines, threads=2)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_forks_and_pickles_agree():
+    ours, theirs = both()
+    expected = [theirs.encode(line).ids for line in LINES]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ours.encode, LINES)) == expected
+        assert list(pool.map(ours.encode_batch, [LINES] * 4)) == [expected] * 4
+    if "fork" in multiprocessing.get_all_start_methods():
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            assert pool.map(encoded_in_a_child, [LINES] * 2) == [expected] * 2
+    copy = pickle.loads(pickle.dumps(ours))
+    assert copy.encode_batch(LINES) == expected
+    copy.padding_side, copy.pad_token_id = "left", 2
+    assert pickle.loads(pickle.dumps(copy))(["", "a"], padding=True).input_ids[0] == [2, 1, 2]
+    assert pickle.loads(pickle.dumps(ours("a"))) == ours("a")
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_texts_may_come_from_a_database_cursor(flat):
+    ours, database = both()[0], sqlite3.connect(":memory:")
+    database.execute("create table lines (text)")
+    database.executemany("insert into lines values (?)", zip(LINES))
+    found = ours.encode_batch(
+        (text for (text,) in database.execute("select * from lines")), flat=flat, threads=2
+    )
+    database.close()
+    assert list(map(list, found)) == list(map(list, ours.encode_batch(LINES, flat=flat)))
+
+
+def test_it_is_the_function_of_datasets_map():
+    datasets, ours = pytest.importorskip("datasets"), both()[0]
+    table = datasets.Dataset.from_dict({"text": LINES[:50]})
+    for chosen in {"batched": False}, {"batched": True, "num_proc": 2}:
+        mapped = table.map(ours, input_columns="text", fn_kwargs={"max_length": 9}, **chosen)
+        assert list(mapped["input_ids"]) == ours(table["text"], max_length=9).input_ids
+    assert datasets.fingerprint.Hasher.hash(ours) == datasets.fingerprint.Hasher.hash(ours)
