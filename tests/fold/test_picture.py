@@ -13,10 +13,11 @@ sheets = st.integers(1, 7).flatmap(
 )
 
 
-@given(sheets)
-def test_the_steps_agree_with_the_rules(rows):
-    reached = reference.rectangles(rows)
-    story = picture.describe(fold.solve(rows))
+@given(sheets, st.booleans())
+def test_the_steps_agree_with_the_rules(rows, through_cells):
+    reached = reference.rectangles(rows, through_cells)
+    story = picture.describe(fold.solve(rows, through_cells=through_cells))
+    assert story.steps[-1].heading == f"The answer is {len(reached)}"
     assert story.steps[3].text.endswith(f"= {len(reached)}.")
     for across, step in enumerate(story.steps[1:3]):
         nears = {part[across] for part in reached}
@@ -54,3 +55,22 @@ def test_any_hashable_is_a_colour():
     rows = [[None, "", "a long name", (1, "x"), (300, 0, 0), 10**5000, 2.5, True]]
     grid = picture.describe(fold.solve(rows)).steps[0].grid
     assert len({cell.colour for cell in grid[0]}) == 8 and fold.solve(rows).html()
+
+
+def test_a_crease_through_cells_is_drawn_there():
+    story = picture.describe(fold.solve(["abcba"], through_cells=True))
+    for step in story.steps[2], story.steps[-2]:
+        drawn = list(step.draw())
+        left, _, right, _ = [graphic for graphic in drawn if graphic.style == "patch"][2].bounds
+        assert {graphic.bounds[0] for graphic in drawn if graphic.style == "dashed"} == {(left + right) / 2}
+
+
+def test_named_colours_are_painted_so_and_have_a_key():
+    story = picture.describe(fold.solve([["gold", "blue", "Sky Blue", "#f80", "green", "G", ""]]))
+    fills = [graphic.colour for graphic in story.steps[0].draw() if graphic.style == "patch"]
+    assert fills[:5] == ["#ffd700", "#0000ff", "#87ceeb", "#ff8800", "#008000"]
+    keys = [key for key in story.legend if key.style == "patch"]
+    assert [key.colour for key in keys] == fills
+    meanings = ["Go: gold", "B: blue", "S: Sky Blue", "D: #f80", "Gr: green", "G", "·: empty"]
+    assert [key.meaning for key in keys] == meanings
+    assert "Go is gold, B is blue" in story.steps[0].text

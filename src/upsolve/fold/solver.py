@@ -62,6 +62,15 @@ class _Axis(Record):
             yield start
             start += 1
 
+    def creases_to(self, edge: int, near: bool) -> list[float]:
+        """The creases at which a fold can bring the near, or far, edge to a place that it reaches."""
+        line = edge if near else edge - 1
+        radii = {edge: self.radius[edge], line + 0.5: self.middle[line] if self.middle else 0}
+        if near:
+            return [at for at, radius in radii.items() if next(self.reached(edge - radius, near)) < edge]
+        before = next(self.reached(edge + 1, near))
+        return [at for at, radius in radii.items() if before <= edge + radius]
+
     def intervals(self) -> Iterator[tuple[int, int]]:
         """Each (start, size), in order. The far edges found once are remembered, to stay linear."""
         fars = list(self.reached(1, near=False))
@@ -106,6 +115,10 @@ class Sheet(Drawable):
     @property
     def shape(self) -> tuple[int, int]:
         return self.grid.height, self.grid.width
+
+    @property
+    def _axes(self) -> tuple[_Axis, _Axis]:
+        return self._rows, self._columns
 
     @property
     def _reach(self) -> tuple[memoryview, memoryview]:

@@ -1,0 +1,1 @@
+"""What the steps in picture.py are drawn with."""
