@@ -6,6 +6,7 @@ that it names, into a folder of that name. See src/upsolve/runtime/levels.py.
 
 import os
 import re
+import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -26,40 +27,47 @@ V3 = [*V2, "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mmovbe"]
 V4 = [*V3, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
 WIDER_LEVELS = {"v3": V3, "v4": V4}
 
-GCC_FLAGS = [
+UNIX_FLAGS = [
     "-O0" if CHECKED else "-O3",
     "-g0",
     "-fno-wrapv",
     "-fno-strict-aliasing",  # the lexicon's tables hold integers and floats side by side
     "-ffp-contract=off",  # floats round alike on every processor
 ]
-
-
-def extension(name: str, source: Path, level_flags: list[str], *depends: str) -> Extension:
-    flags = ["/O2"] if sys.platform == "win32" else GCC_FLAGS
-    if HAS_LEVELS and name not in ANY_PROCESSOR:
-        flags = flags + level_flags
-    return Extension(name, [source.as_posix()], extra_compile_args=flags, depends=["setup.py", *depends])
-
-
-def kernels() -> list[Extension]:
-    found = [extension(RUNTIME, Path("build/upsolve_cython.c"), V2)]
-    for path in sorted(Path("src").glob("**/kernels/*.py")):
-        if path.stem != "__init__":
-            found.append(extension(".".join(path.relative_to("src").with_suffix("").parts), path, V2))
-    return found
+# For kernels with levels. GCC would fuse their short loops or call memcpy, and so leave the vector registers.
+VECTOR_LOOP_FLAGS = ["-fno-loop-unroll-and-jam", "-fno-tree-loop-distribute-patterns"]
+COMPILER = os.environ.get("CC") or sysconfig.get_config_var("CC")
+IS_GCC = sys.platform != "win32" and "Free Software" in subprocess.getoutput(f"{COMPILER} --version")
 
 
 def levels_named(source: Path) -> list[str]:
     line = re.search(r"^# vector levels:(.*)", source.read_text(encoding="utf-8"), re.MULTILINE)
-    return line[1].split() if line and HAS_LEVELS else []
+    return line[1].split() if line else []
+
+
+def extension(name: str, source: Path, level_flags: list[str], *depends: str, vectors: bool) -> Extension:
+    flags = ["/O2"] if sys.platform == "win32" else UNIX_FLAGS.copy()
+    if HAS_LEVELS and name not in ANY_PROCESSOR:
+        flags += level_flags
+    if vectors and IS_GCC:
+        flags += VECTOR_LOOP_FLAGS
+    return Extension(name, [source.as_posix()], extra_compile_args=flags, depends=["setup.py", *depends])
+
+
+def kernels() -> list[Extension]:
+    found = [extension(RUNTIME, Path("build/upsolve_cython.c"), V2, vectors=False)]
+    for path in sorted(Path("src").glob("**/kernels/*.py")):
+        if path.stem != "__init__":
+            name = ".".join(path.relative_to("src").with_suffix("").parts)
+            found.append(extension(name, path, V2, vectors=bool(levels_named(path))))
+    return found
 
 
 def wider_builds(kernel: Extension) -> list[Extension]:
     """The same C, compiled for each wider level that the kernel asks for."""
     package, _, name = kernel.name.rpartition(".")
     folder, translated = Path("src", *package.split(".")), Path(kernel.sources[0])
-    wanted = levels_named(folder / f"{name}.py")
+    wanted = levels_named(folder / f"{name}.py") if HAS_LEVELS else []
     for level in WIDER_LEVELS.keys() - wanted:
         for stale in (folder / level).glob(f"{name}.*.so"):  # it would hide the kernel's new build
             stale.unlink()
@@ -69,7 +77,8 @@ def wider_builds(kernel: Extension) -> list[Extension]:
         source = translated.with_name(f"{name}-{level}.c")  # an object file is named after its source
         if not source.exists():
             source.write_text(f'#include "{translated.name}"\n')
-        builds.append(extension(f"{package}.{level}.{name}", source, WIDER_LEVELS[level], str(translated)))
+        flags = WIDER_LEVELS[level]
+        builds.append(extension(f"{package}.{level}.{name}", source, flags, str(translated), vectors=True))
     return builds
 
 

@@ -1,6 +1,8 @@
 import itertools
 import random
 from functools import cache
+from math import comb
+from threading import get_ident
 
 import numpy as np
 import pytest
@@ -44,7 +46,7 @@ def test_agrees_with_the_rules_however_it_is_laid_out(board, block):
     a, b, stones = board
     claimed = frozenset((row, column) for row, count in enumerate(stones) for column in range(count))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(plan, "_USUAL_BLOCK", block)
+        patch.setattr(plan, "_LARGEST_BLOCK", block)
         patch.setattr(sweep, "CHEAP", 1)
         patch.setattr(solver, "CHEAP", 1)
         result = game.solve(a, b, position=stones)
@@ -65,7 +67,7 @@ def test_transposing_and_witnesses(board):
             verify(a, b, spoiled)
 
 
-def by_rows(a, b):
+def by_rows(a, b, position=None):
     """A second opinion that reaches larger boards than the reference."""
 
     @cache
@@ -79,7 +81,74 @@ def by_rows(a, b):
         ]
         return (max if first else min)(outcomes, default=0)
 
-    return value((0,) * len(a))
+    return value(tuple(position or [0] * len(a)))
+
+
+@pytest.mark.small
+@pytest.mark.parametrize(("height", "width", "most"), [(6, 6, 10**5), (5, 7, 10**15), (3, 18, 9)])
+@pytest.mark.parametrize("block", [4, 40])
+def test_bundles_in_a_tight_ring_on_several_threads(monkeypatch, height, width, most, block):
+    monkeypatch.setattr(plan, "_LARGEST_BLOCK", block)
+    monkeypatch.setattr(plan, "_LEAST_TASK", 1)
+    rng = random.Random(block)
+    a, b = random_table(rng, height, width, most), random_table(rng, height, width, most)
+    assert game.solve(a, b, threads=3).value == by_rows(a, b)
+
+
+@given(st.integers(2, 7), st.integers(2, 8), st.sampled_from([1, 5, 33, 70]), st.integers(1, 4), st.randoms())
+def test_any_position_of_a_board_with_bundles(height, width, block, threads, rng):
+    rng = random.Random(rng.random())
+    most = rng.choice([2, 2**29 // (2 * height * width), 2**60 // (height * width) - 1])
+    a, b = random_table(rng, height, width, most), random_table(rng, height, width, most)
+    stones = sorted((rng.choice([0, 0, rng.randint(0, width)]) for _ in range(height)), reverse=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plan, "_LARGEST_BLOCK", block)
+        patch.setattr(plan, "_LEAST_TASK", 1)
+        assert game.solve(a, b, position=stones, threads=threads).value == by_rows(a, b, stones)
+
+
+def test_a_layer_may_overwrite_the_one_that_it_reads(monkeypatch):
+    """Nothing wraps or waits with one thread and a ring that holds every layer."""
+    rng = random.Random(1)
+    gains = random_table(rng, 12, 12, 1000)
+    monkeypatch.setattr(plan, "_LARGEST_BLOCK", 64)
+    monkeypatch.setattr(plan, "_LEAST_TASK", 1)
+    monkeypatch.setattr(plan, "_MOST_TASK", 1)
+    tight = sweep.Sweep(gains, [0] * 12, 4, None, line=False)
+    assert tight.capacity < 1.4 * max(layer.size for _, layer, _ in tight.plan.layers())
+    monkeypatch.setattr(sweep, "CHEAP", 2**30)
+    whole = sweep.Sweep(gains, [0] * 12, 1, None, line=True)
+    assert whole.capacity == whole.plan.values
+    opening = list(tight.play())
+    assert opening == list(whole.play())[: len(opening)] and len(opening) > 20
+
+
+def test_a_tall_board_with_only_its_rim_free():
+    rng = random.Random(1)
+    a, b = random_table(rng, 80, 90, 100), random_table(rng, 80, 90, 100)
+    stones = [89] * 78 + [80, 0]
+    assert game.solve(a, b, position=stones).value == by_rows(a, b, stones)
+
+
+def test_progress_reaches_the_total_on_the_callers_thread():
+    calls = []
+    game.solve(np.ones((13, 13), int), threads=3, progress=lambda *call: calls.append((*call, get_ident())))
+    assert calls == sorted(calls) and calls[-1][:2] == (comb(26, 13),) * 2
+    assert {thread for _, _, thread in calls} == {get_ident()}
+
+
+def test_an_error_in_progress_stops_every_thread():
+    def stop_halfway(done, total):
+        if 2 * done > total:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        game.solve(np.ones((14, 14), int), threads=4, progress=stop_halfway)
+
+
+def test_twenty_by_twenty_fits_in_ten_gigabytes(monkeypatch):
+    monkeypatch.setattr(plan, "require", lambda size, job: None)
+    assert plan.Plan([1] * 400, [0] * 20, 20, threads=8).memory < 10e9
 
 
 @pytest.mark.parametrize(
@@ -122,6 +191,10 @@ def test_a_large_board_near_its_end():
         ({"a": np.zeros((40, 40), int)}, "would need"),
         ({"a": np.zeros((24, 24), int)}, "would need"),
         ({"a": [[1, 2], [3, 4]], "position": [1, 2]}, "the row above has 1"),
+        ({"a": np.ma.masked_equal([[1, 2]], 2)}, "a is a masked array"),
+        ({"a": [[1, 2]], "b": [np.ma.masked_equal([1, 2], 2)]}, "b.0. is a masked array"),
+        ({"a": [[1, 2]], "position": np.ma.masked_equal([1], 1)}, "position is a masked array"),
+        ({"a": [[1]], "progress": True}, "progress should be a function"),
         ({"a": [[1]], "threads": 0}, "threads must be"),
     ],
 )

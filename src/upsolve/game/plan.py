@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from upsolve.errors import InputError
-from upsolve.game.kernels.layers import TILE_WIDTH, Board, Layer
+from upsolve.game.kernels.blocks import BUNDLE, margin, scratch_size
+from upsolve.game.kernels.layers import Board, Layer, padded
 from upsolve.runtime.memory import ITEM_SIZES, filled, require, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
 MAX_CELLS = 10**7
 MAX_POSITIONS = 10**13
 MAX_TAIL_MOVES = 2**31 - 1
-_USUAL_BLOCK = 100  # long enough to vectorise, short enough for a tile to stay in the cache
+_LARGEST_BLOCK = 1500  # long enough to stream from memory, short enough for a tile to stay in the cache
+_MAX_HEAD_ROWS = 63
+_LEAST_TASK, _MOST_TASK = 1 << 17, 1 << 22  # in values
 
 
 def check_size(height: int, width: int) -> None:
@@ -32,7 +35,7 @@ def check_positions(positions: int, height: int, width: int) -> None:
     digits = len(f"{positions}") - 1 if positions < 10**100 else int((positions.bit_length() - 1) * 0.30103)
     count = f"{positions:,}" if digits < 15 else f"more than 10^{digits}"
     job = f"a {height:,} x {width:,} board has {count} positions"
-    require(8 * positions // (height * width + 1), f"{job}, and even an average two layers of them")
+    require(4 * positions // (height * width + 1), f"{job}, and even an average layer of them")
     if positions > MAX_POSITIONS:
         raise InputError(f"{job}; the limit is {MAX_POSITIONS:,}")
 
@@ -45,62 +48,83 @@ def ranks(floor: Sequence[int], width: int) -> list[list[int]]:
     return table[::-1]
 
 
+def choose_cut(table: list[list[int]], width: int) -> list[int]:
+    """For each row, the most stones with which it starts a tail. The last row always belongs to the tail."""
+    most_rows = min(len(table) - 2, _MAX_HEAD_ROWS)
+    # A smaller game needs smaller blocks, or its layers would have too few heads to fill a bundle.
+    largest = min(256 + int(table[0][-1] ** 0.5) // 4, _LARGEST_BLOCK)
+    cut = [width] * (len(table) - 1)
+    for row in reversed(range(most_rows)):
+        cut[row] = cut[row + 1]
+        if table[row][cut[row] + 1] > largest:
+            cut[row] = next(stones for stones, tails in enumerate(table[row]) if tails > largest) - 2
+    return cut
+
+
 class Plan:
     """For `gains` with no more rows than columns, and `floor` stones in each row to start with."""
 
     def __init__(self, gains: list[int], floor: list[int], width: int, threads: int) -> None:
-        height = len(floor)
-        self.floor, self.width = floor, width
+        self.width, self.threads = width, threads
         self.ranks = ranks(floor, width)
         self.positions = self.ranks[0][-1]
-        check_positions(self.positions, height, width)
-        top = min(height - 1, 62 // width.bit_length())
-        while top and self.positions < _USUAL_BLOCK * ranks(floor[:top], width)[0][-1]:
-            top -= 1
-        self.head_rows, self.tails = top, self.ranks[top][-1]
-        self.stones = range(sum(floor[:top]), top * width + 1)  # in the head, for each layer
+        check_positions(self.positions, len(floor), width)
+        job = f"a {len(floor):,} x {width:,} board with {self.positions:,} positions"
+        self.cut = choose_cut(self.ranks, width)
+        self.numbers = range(self.layer_number(floor), self.layer_number([width] * len(floor)) + 1)
         self.kind, never = ("i", 1 << 30) if sum(map(abs, gains)) < 1 << 29 else ("q", 1 << 62)
-        block_size = filled("q", self.ranks[top][1:])
-        self.board = Board(filled("q", gains), filled("q", floor), block_size, width, top, never)
-        self.no_room = zeros("q", 0), zeros("q", 1)
-        largest = self._largest_layer()
-        self.peak, self.most_heads = largest.size, largest.heads + largest.heads // 8
-        self.tile_size = self.tails * TILE_WIDTH
-        self.memory = (
-            ITEM_SIZES[self.kind] * (2 * self.peak + min(threads, largest.heads) * self.tile_size)
-            + 32 * self.most_heads
-            + 8 * self.tails * (height - top + 1)
-        )
-        job = f"a {height:,} x {width:,} board with {self.positions:,} positions"
+        flat_ranks = filled("q", list(chain.from_iterable(self.ranks)))
+        self.board = Board(filled("q", gains), filled("q", floor), filled("q", self.cut), flat_ranks, never)
+        require(8 * self.board.counts_size, job)
+        self.board.count_heads(zeros("q", self.board.counts_size))
+
+        blocks = [self.ranks[rows][self.cut[rows] + 1] for rows in range(self.cut.index(width) + 1)]
+        self.bundled = len(blocks) > 2  # or else a layer has one head of each height at most
+        self.largest_block = padded(max(blocks))
+        self.scratch_size = scratch_size(self.largest_block, self.bundled)
+        self.margin = margin(self.largest_block, self.bundled)
+        self._measure_layers()
+        # With k moves from one tail there are 2^k tails.
+        moves = sum(size * min(size.bit_length(), len(floor) - rows) for rows, size in enumerate(blocks))
+        values = self.capacity + self.margin + self.threads * self.scratch_size
+        self.memory = ITEM_SIZES[self.kind] * values + 4 * sum(blocks) + 8 * moves
         require(self.memory, job)
-        if self.tails * (height - top) > MAX_TAIL_MOVES:
+        if moves > MAX_TAIL_MOVES:
             raise InputError(f"{job} is too large to index")
-        steps = [row[stones + 1] - row[stones] for row in self.ranks[top:-1] for stones in range(width)]
-        self.board.list_tail_moves(
-            filled("q", [0] * (top * width) + steps),
-            filled("q", floor),
-            zeros("i", self.tails + 1),
-            zeros("i", 2 * self.tails * (height - top)),
+        self.board.list_tail_moves(zeros("q", len(floor)), zeros("i", sum(blocks) + 1), zeros("i", 2 * moves))
+
+    def layer_number(self, stones: Sequence[int]) -> int:
+        """A position's stones beyond the cut."""
+        return sum(count - most for count, most in zip(stones, self.cut, strict=True) if count > most)
+
+    def place(self, layer: Layer, stones: list[int]) -> tuple[int, int]:
+        """The values in the sweep before a position's block, and the position's rank in that block."""
+        rows = sum(count > most for count, most in zip(stones, self.cut, strict=True))
+        return layer.block_of(stones[:rows]), sum(
+            self.ranks[row][stones[row]] for row in range(rows, len(stones))
         )
 
-    def measured(self, stones: int) -> Layer:
-        """A layer that knows its size and no more."""
-        return Layer(self.board, stones, *self.no_room)
+    def layers(self) -> Iterator[tuple[int, Layer, Layer]]:
+        """From the full board back: a layer's number, that layer, and the one that it reads."""
+        later = Layer(self.board, self.numbers[-1], 0)
+        yield self.numbers[-1], later, later  # the full head has no move, and never looks there
+        for number in reversed(self.numbers[:-1]):
+            layer = Layer(self.board, number, later.base + later.size)
+            yield number, layer, later
+            later = layer
 
-    def listed(self, stones: int, heads: int) -> Layer:
-        """A layer with its heads, of which there are probably no more than `heads`."""
-        layer = Layer(self.board, stones, zeros("q", heads), zeros("q", heads + 1))
-        return layer if layer.heads <= heads else self.listed(stones, layer.heads)
+    def task_size(self, layer_size: int) -> int:
+        return min(max(layer_size // (3 * self.threads), _LEAST_TASK), _MOST_TASK)
 
-    def _largest_layer(self) -> Layer:
-        """Layers grow and then shrink, or very nearly, so bisect on the slope."""
-        low, high = self.stones[0], self.stones[-1]
-        while low < high:
-            middle = (low + high) // 2
-            size = self.measured(middle).size
-            require(8 * size, f"a {len(self.floor)} x {self.width:,} board with {self.positions:,} positions")
-            if size < self.measured(middle + 1).size:
-                low = middle + 1
-            else:
-                high = middle
-        return self.measured(low)
+    def _measure_layers(self) -> None:
+        """Find the values in all layers, the capacity that the ring needs, and the threads worth using."""
+        peak = two_layers = reach = 0
+        for _, layer, later in self.layers():
+            peak = max(peak, layer.size)
+            two_layers = max(two_layers, layer.base + layer.size - later.base)
+            reach = max(reach, layer.reach(later))
+        self.values: int = layer.base + layer.size
+        self.threads = max(min(self.threads, peak // _LEAST_TASK), 1) if self.bundled else 1
+        # A task must not overwrite what it reads itself. More room lets the others run beside it.
+        slack = BUNDLE * self.largest_block + 2 * self.threads * self.task_size(peak)
+        self.capacity: int = padded(min(reach + slack, two_layers))

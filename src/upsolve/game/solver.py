@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import namedtuple
 from operator import add, index
 
-from upsolve.errors import InputError, counted, quote
+from upsolve.errors import InputError, check_callback, counted, quote, refuse_masked
 from upsolve.game.plan import check_size
 from upsolve.game.sweep import CHEAP, Sweep
 from upsolve.problem.drawable import Drawable
@@ -53,6 +53,7 @@ class Game(Drawable):
 
     def line(self, progress: Progress | None = None) -> tuple[Move, ...]:
         """Compute `moves`, calling `progress(done, total)` as each sweep goes."""
+        check_callback(progress, "progress", "done, total")
         gains, stones = gains_of(self.a, self.b), list(self.position)
         line: list[Move] = []
         fresh: Iterable[tuple[int, int]] = self._opening
@@ -83,6 +84,7 @@ def solve(
     >>> game.value, game.moves[:2]
     (2, (Move(row=0, column=0), Move(row=0, column=1)))
     """
+    check_callback(progress, "progress", "done, total")
     a = _scores(a, "a")
     b = a if b is None else _scores(b, "b")
     height, width = len(a), len(a[0])
@@ -112,12 +114,13 @@ def gains_of(a: Scores, b: Scores) -> list[list[int]]:
 
 
 def _scores(table: Any, name: str) -> Scores:
+    refuse_masked(table, name)
     if hasattr(table, "__array__"):
         if len(shape := getattr(table, "shape", ())) == 2:
             check_size(*shape)
         table = table.__array__().tolist()
     try:
-        rows = [tuple(None if isinstance(row, dict | set) else row) for row in table]  # type: ignore[arg-type]
+        rows = [_row(row, f"{name}[{number}]") for number, row in enumerate(table)]
     except TypeError:
         raise InputError(f"{name} should be a list of rows of scores, not {quote(table)}") from None
     check_size(len(rows), len(rows[0]) if rows else 0)
@@ -133,6 +136,13 @@ def _scores(table: Any, name: str) -> Scores:
     return tuple(rows)
 
 
+def _row(row: Any, name: str) -> tuple[Any, ...]:
+    if isinstance(row, dict | set):
+        raise TypeError  # it has no order of columns
+    refuse_masked(row, name)
+    return tuple(row)
+
+
 def _whole(score: Any, place: str) -> int:
     try:
         whole = int(score)
@@ -146,6 +156,7 @@ def _whole(score: Any, place: str) -> int:
 
 
 def _position(position: Iterable[int] | None, height: int, width: int) -> tuple[int, ...]:
+    refuse_masked(position, "position")
     try:
         stones = () if position is None else tuple(map(index, position))
     except TypeError:

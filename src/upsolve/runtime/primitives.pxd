@@ -134,3 +134,107 @@ cdef inline void atomic_store(int[::1] array, Py_ssize_t at, int value) noexcept
 
 cdef inline bint compare_and_swap(int[::1] array, Py_ssize_t at, int old, int value) noexcept nogil:
     return __sync_bool_compare_and_swap(&array[at], old, value)
+
+
+cdef extern from *:
+    """
+    #if defined(__SSE2__) || defined(_M_X64)
+    #ifdef __AVX2__ /* two squares at once, one in each half of the registers */
+    #define UPSOLVE_SQUARES 2
+    #define UPSOLVE_VECTOR(operation) _mm256_##operation
+    #define upsolve_rows(low, high) _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1)
+    typedef __m256 upsolve_vector;
+    #else
+    #define UPSOLVE_SQUARES 1
+    #define UPSOLVE_VECTOR(operation) _mm_##operation
+    #define upsolve_rows(low, high) _mm_loadu_ps(low)
+    typedef __m128 upsolve_vector;
+    #endif
+    static inline void upsolve_transpose(const char *from, size_t from_stride, char *to, size_t to_stride, int size) {
+        const int side = 16 / size;
+        for (int row = 0; row < 8; row += side * UPSOLVE_SQUARES)
+            for (int column = 0; column < 8; column += side) {
+                upsolve_vector rows[4] = {0}, pairs[4];
+                for (int i = 0; i < side; i++) {
+                    const char *low = from + ((row + i) * from_stride + column) * size;
+                    rows[i] = upsolve_rows((const float *)low, (const float *)(low + 16 * from_stride));
+                }
+                /* Four 32-bit rows are first zipped into 64-bit pairs. */
+                pairs[0] = side == 4 ? UPSOLVE_VECTOR(unpacklo_ps)(rows[0], rows[1]) : rows[0];
+                pairs[1] = side == 4 ? UPSOLVE_VECTOR(unpacklo_ps)(rows[2], rows[3]) : rows[1];
+                pairs[2] = UPSOLVE_VECTOR(unpackhi_ps)(rows[0], rows[1]);
+                pairs[3] = UPSOLVE_VECTOR(unpackhi_ps)(rows[2], rows[3]);
+                for (int i = 0; i < side; i += 2) {
+                    char *out = to + ((column + i) * to_stride + row) * size, *next = out + to_stride * size;
+                    UPSOLVE_VECTOR(storeu_ps)((float *)out, UPSOLVE_VECTOR(shuffle_ps)(pairs[i], pairs[i + 1], 0x44));
+                    UPSOLVE_VECTOR(storeu_ps)((float *)next, UPSOLVE_VECTOR(shuffle_ps)(pairs[i], pairs[i + 1], 0xEE));
+                }
+            }
+    }
+    static inline void upsolve_stream(char *to, const char *from, size_t size) {
+        if (((size_t)to | size) % sizeof(upsolve_vector)) memcpy(to, from, size);
+        else for (size_t at = 0; at < size; at += sizeof(upsolve_vector))
+            UPSOLVE_VECTOR(stream_ps)((float *)(to + at), UPSOLVE_VECTOR(loadu_ps)((const float *)(from + at)));
+    }
+    #define upsolve_fence() _mm_sfence()
+    #else
+    static inline void upsolve_transpose(const char *from, size_t from_stride, char *to, size_t to_stride, int size) {
+        for (int row = 0; row < 8; row++)
+            for (int column = 0; column < 8; column++)
+                memcpy(to + (column * to_stride + row) * size, from + (row * from_stride + column) * size, size);
+    }
+    #define upsolve_stream memcpy
+    #define upsolve_fence() ((void)0)
+    #endif
+    """
+    void upsolve_transpose(const char *source, size_t source_stride, char *to, size_t to_stride, int size) noexcept nogil
+    void upsolve_stream(char *to, const char *source, size_t size) noexcept nogil
+    void finish_streaming "upsolve_fence" () noexcept nogil
+
+
+ctypedef fused Integer:
+    int
+    long long
+
+
+cdef inline void transpose(
+    Integer[::1] values, Py_ssize_t source, Py_ssize_t source_stride, Py_ssize_t to, Py_ssize_t to_stride
+) noexcept nogil:
+    cdef Py_ssize_t last_read = 7 * source_stride + 7, last_written = 7 * to_stride + 7
+    cdef const char *square = <const char *>(&values[source + last_read] - last_read)
+    cdef char *turned = <char *>(&values[to + last_written] - last_written)
+    upsolve_transpose(square, source_stride, turned, to_stride, sizeof(Integer))
+
+
+cdef inline void copy_items(
+    Integer[::1] source, Py_ssize_t start, Integer[::1] target, Py_ssize_t to, Py_ssize_t count, bint streaming
+) noexcept nogil:
+    cdef const char *given = <const char *>(&source[start + count - 1] - count + 1)
+    cdef char *copy = <char *>(&target[to + count - 1] - count + 1)
+    if streaming:
+        upsolve_stream(copy, given, count * sizeof(Integer))
+    else:
+        memcpy(copy, given, count * sizeof(Integer))
+
+
+cdef extern from *:
+    """
+    #include <signal.h>
+    #ifdef SIGBUS
+    #include <unistd.h>
+    static const char *upsolve_last_words;
+    static int upsolve_last_status;
+    static inline void upsolve_on_bus_error(int number) {
+        static int entered;
+        while (__sync_lock_test_and_set(&entered, 1)) pause();  /* several threads may fault at once */
+        ssize_t ignored = write(2, upsolve_last_words, strlen(upsolve_last_words));
+        (void)ignored, (void)number;
+        _exit(upsolve_last_status);
+    }
+    #define upsolve_catch_bus_error(message, status) \
+        (upsolve_last_words = strdup(message), upsolve_last_status = status, signal(SIGBUS, upsolve_on_bus_error))
+    #else
+    #define upsolve_catch_bus_error(message, status) 0
+    #endif
+    """
+    void catch_bus_error "(void)upsolve_catch_bus_error" (const char *message, int status) noexcept nogil

@@ -78,3 +78,25 @@ def compare_and_swap(array: memoryview, at: int, old: int, value: int) -> bool:
         if unchanged := array[at] == old:
             array[at] = value
     return unchanged
+
+
+def transpose(values: memoryview, source: int, source_stride: int, to: int, to_stride: int) -> None:
+    """Copy an 8 x 8 square of integers to another place, with its rows as columns."""
+    for row in range(8):
+        start = source + row * source_stride
+        values[to + row : to + row + 7 * to_stride + 1 : to_stride] = values[start : start + 8]
+
+
+def copy_items(
+    source: memoryview, start: int, target: memoryview, to: int, count: int, streaming: bool
+) -> None:
+    """With `streaming` the copy bypasses the cache, and other threads see it after `finish_streaming`."""
+    target[to : to + count] = source[start : start + count]
+
+
+def finish_streaming() -> None:
+    """Wait until streamed copies have reached memory."""
+
+
+def catch_bus_error(message: bytes, status: int) -> None:
+    """From now on, answer SIGBUS by writing `message` to standard error and exiting. Python cannot."""

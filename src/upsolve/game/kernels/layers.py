@@ -1,14 +1,19 @@
-"""Backward induction, one layer of positions at a time.
+"""Where each position's value lies, and where its moves lead.
 
-A position is the number of stones in each row. Its first rows are its *head* and the others its *tail*.
-A layer holds the heads with the same number of stones. Each head owns a *block* of values, one for each
-tail that fits under it. Tails are ranked with the top row most significant, so those that fit are always
-the first so many, and a move in the head maps a whole block onto the start of a block in the next layer.
+A position is the number of stones in each row. The *cut* is a number for each row, which never falls from
+one row to the next. The rows with more stones than their cut are the position's *head*, and the rest its
+*tail*. Each head owns a *block* of values, one for each tail that fits under it. Tails are ranked with the
+top row most significant, so those that fit are always the first so many. Hence:
 
-A value is the best that the player to move can make of their gains minus the other's.
+- a move in the head maps a whole block onto the start of another;
+- a move *across* the cut, which adds a row to the head, maps the end of a block onto the start of another;
+- a move in the tail stays in the block, and is the same for all heads with as many rows.
+
+A *layer* holds the heads with the same number of stones beyond the cut, so moves lead to the next layer.
+Its heads are ordered by their rows, and then by their stones with the last row most significant. Those that
+agree in the last row are a *group*. Heads are never listed: the heads of a group that follow a given one
+are a sum of one count for each row, which turns a rank into a head and a move into a rank.
 """
-
-# vector levels: v3 v4
 
 from __future__ import annotations
 
@@ -19,286 +24,250 @@ if cy.compiled:
 else:
     from upsolve.runtime.primitives import check_signals
 
-Score = cy.fused_type(cy.int, cy.longlong)
-
-LANES = cy.declare(cy.const[cy.int], 8)  # blocks whose tail moves are made side by side
-TILE_WIDTH = LANES
+LANES = cy.declare(cy.const[cy.int], 32)  # as in blocks.py
 
 
-@cy.final
-@cy.cclass
+@cy.ccall
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def padded(size: cy.longlong) -> cy.longlong:
+    """The room that a block takes."""
+    return (size + LANES - 1) & -LANES
+
+
 class Board:
-    """The tables that all layers share. Heads have fewer than 64 rows, of `bits` bits each in a key."""
+    """The tables that all layers share. A head has from `fewest_rows` to `most_rows` rows, below 64."""
 
-    gains: cy.const[cy.longlong][::1]  # by cell, row after row
-    floor: cy.const[cy.longlong][::1]  # the stones that each row starts with
-    block_size: cy.const[cy.longlong][::1]  # by the stones in the head's last row
-    width: cy.Py_ssize_t
-    head_rows: cy.Py_ssize_t
-    bits: cy.int
-    never: cy.longlong  # twice as large as any value
-    # Tail t has the moves first_move[t] to first_move[t + 1]: the tail that each leads to, and its cell.
-    first_move: cy.int[::1]
-    moves: cy.int[::1]
+    def __init__(self, gains: memoryview, floor: memoryview, cut: object, ranks: object, never: int) -> None:
+        """`gains` and `ranks` (see plan.py) go row after row. `never` is twice as large as any value."""
+        self.gains, self.floor, self.cut, self.ranks, self.never = gains, floor, cut, ranks, never
+        self.width = len(self.gains) // len(self.floor)
+        self.fewest_rows = self.most_rows = 0
+        while self.cut[self.most_rows] < self.width:
+            self.fewest_rows += self.cut[self.most_rows] < self.floor[self.most_rows]
+            self.most_rows += 1
+        if not cy.compiled:
+            self.first_tail = [0] * 65
+            self.origin, self.stride, self.least_stones = [0] * 64, [0] * 64, [0] * 64
+        # `ways(row, left, least)` is counts[origin[row] + left * stride[row] + least]. Row 0 has only zeros.
+        self.counts_size = self.width + 3
+        self.least_stones[0] = self.floor[0]
+        for row in range(1, self.most_rows - 1):  # with room to look up a move that is not legal
+            self.least_stones[row] = self.least_stones[row - 1] + self.floor[row]
+            self.stride[row] = self.width + 3 - self.floor[row]
+            self.origin[row] = self.counts_size - self.least_stones[row] * self.stride[row] - self.floor[row]
+            self.counts_size += ((row + 1) * self.width + 2 - self.least_stones[row]) * self.stride[row]
 
-    def __init__(
-        self, gains: object, floor: object, block_size: object, width: int, head_rows: int, never: int
-    ) -> None:
-        self.gains, self.floor, self.block_size = gains, floor, block_size
-        self.width, self.head_rows, self.bits, self.never = width, head_rows, width.bit_length(), never
+    def count_heads(self, counts: object) -> None:
+        """`counts` holds `counts_size` zeros."""
+        self.counts = counts
+        for row in range(1, self.most_rows - 1):
+            for left in range(self.least_stones[row], (row + 1) * self.width + 1):
+                line = self.origin[row] + left * self.stride[row]
+                for stones in range(self.width, self.floor[row] - 1, -1):
+                    exactly = self.ways(row - 1, left - stones, stones)
+                    self.counts[line + stones] = self.counts[line + stones + 1] + exactly
 
-    def list_tail_moves(
-        self, steps: cy.const[cy.longlong][::1], stones: cy.longlong[::1], first_move: object, moves: object
-    ) -> None:
-        """`steps[cell]` is what claiming a tail's cell adds to the rank; `stones` starts as the floor."""
+    def ways(self, row: cy.Py_ssize_t, left: cy.Py_ssize_t, least: cy.Py_ssize_t) -> cy.longlong:
+        """The ways to put `left` stones in rows 0 to `row`, with `least` or more in each."""
+        if row < 0:
+            return 1
+        if not self.least_stones[row] <= left <= (row + 1) * self.width:
+            return 0
+        if row == 0:
+            return least <= left
+        return self.counts[self.origin[row] + left * self.stride[row] + max(least, self.floor[row])]
+
+    def rank(self, row: cy.Py_ssize_t, stones: cy.Py_ssize_t) -> cy.longlong:
+        return self.ranks[row * (self.width + 2) + stones]
+
+    def block_size(self, rows: cy.Py_ssize_t, last: cy.Py_ssize_t) -> cy.longlong:
+        """The tails under a head with so many rows, and `last` stones in the last of them."""
+        return self.rank(rows, min(last, self.cut[rows]) + 1)
+
+    def list_tail_moves(self, stones: cy.longlong[::1], first_move: object, moves: object) -> None:
+        """Tail t under a head of r rows has the moves from `first_move[first_tail[r] + t]` to the next.
+
+        Each is two items of `moves`: the tail that it leads to, and its cell. `stones` is scratch space.
+        """
         self.first_move, self.moves = first_move, moves
-        top, rows = self.head_rows, len(stones)
         count: cy.Py_ssize_t = 0
-        with cy.nogil:
-            for tail in range(len(self.first_move) - 1):
-                lowest: cy.Py_ssize_t = top
-                for row in range(top, rows):
-                    if stones[row] < (self.width if row == top else stones[row - 1]):
-                        cell = row * self.width + stones[row]
-                        self.moves[2 * count], self.moves[2 * count + 1] = tail + steps[cell], cell
+        for top in range(self.fewest_rows, self.most_rows + 1):
+            self.first_tail[top + 1] = self.first_tail[top] + self.block_size(top, self.width)
+            lowest: cy.Py_ssize_t = top - 1
+            for tail in range(self.block_size(top, self.width)):
+                for row in range(lowest + 1, len(stones)):
+                    stones[row] = self.floor[row]
+                for row in range(top, len(stones)):
+                    if stones[row] < (self.cut[top] if row == top else stones[row - 1]):
+                        step = self.rank(row, stones[row] + 1) - self.rank(row, stones[row])
+                        self.moves[2 * count] = tail + step
+                        self.moves[2 * count + 1] = row * self.width + stones[row]
                         count += 1
                         lowest = row
-                self.first_move[tail + 1] = count
-                stones[lowest] += 1  # count on, like an odometer
-                for row in range(lowest + 1, rows):
-                    stones[row] = self.floor[row]
+                self.first_move[self.first_tail[top] + tail + 1] = count
+                stones[max(lowest, top)] += 1  # count on, like an odometer
                 if tail & 0xFFFFF == 0xFFFFF:
                     check_signals()
 
 
-@cy.final
-@cy.cclass
 class Layer:
-    """The heads with `stones` stones, in order of key. Head i's block is values[starts[i]:starts[i + 1]]."""
+    """The heads with `beyond` stones beyond the cut. `base` values come before theirs in the sweep.
 
-    board: Board
-    keys: cy.longlong[::1]
-    starts: cy.longlong[::1]
-    heads = cy.declare(cy.Py_ssize_t, visibility="readonly")
-    size = cy.declare(cy.Py_ssize_t, visibility="readonly")
-    values = cy.declare(object, visibility="public")
+    Heads of r rows hold `stones[r]` stones. They make the groups from `first_group[r]` on, the first of
+    which has `lowest[r]` stones in its last row. A group may be empty.
+    """
 
-    def __init__(self, board: Board, stones: cy.Py_ssize_t, keys: object, starts: object) -> None:
-        """Count the heads, and list as many as `keys` has room for. `starts` has one item more."""
-        self.board, self.keys, self.starts = board, keys, starts
+    def __init__(self, board: Board, beyond: cy.Py_ssize_t, base: cy.longlong) -> None:
+        self.board, self.base = board, base
+        if not cy.compiled:
+            self.stones, self.lowest, self.first_group = [0] * 64, [0] * 65, [0] * 66
+        stones = beyond
+        for rows in range(board.most_rows + 1):
+            if rows:
+                above = (rows - 1) * board.width
+                lowest = max(board.floor[rows - 1], board.cut[rows - 1] + 1, stones - above)
+                groups = max(min(board.width, stones // rows) + 1 - lowest, 0)
+            else:  # the empty head counts as a full row
+                lowest, groups = board.width, beyond == 0
+            self.stones[rows], self.lowest[rows] = stones, lowest
+            self.first_group[rows + 1] = self.first_group[rows] + (groups if rows >= board.fewest_rows else 0)
+            stones += board.cut[rows]
+        self.first_group[board.most_rows + 2] = total = self.first_group[board.most_rows + 1]
+        self.heads_before = memoryview(bytearray(8 * total + 8)).cast("q")
+        self.values_before = memoryview(bytearray(8 * total + 8)).cast("q")
         self.heads = self.size = 0
-        with cy.nogil:
-            if board.head_rows:
-                self.place(board.head_rows - 1, 0, stones, 0)
-            else:
-                self.add(0)
+        for rows in range(board.most_rows + 1):
+            for group in range(self.first_group[rows], self.first_group[rows + 1]):
+                last = self.lowest[rows] + group - self.first_group[rows]
+                heads = board.ways(rows - 2, self.stones[rows] - last, last)
+                self.heads += heads
+                self.size += heads * padded(board.block_size(rows, last))
+                self.heads_before[group + 1], self.values_before[group + 1] = self.heads, self.size
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def place(
-        self, row: cy.Py_ssize_t, least: cy.Py_ssize_t, left: cy.Py_ssize_t, key: cy.longlong
-    ) -> cy.void:
-        """Share `left` stones among rows 0 to `row`, each of which takes `least` or more."""
-        least = max(least, self.board.floor[row], left - row * self.board.width)
-        for stones in range(least, min(self.board.width, left // (row + 1)) + 1):
-            longer: cy.longlong = key | cy.cast(cy.longlong, stones) << self.board.bits * row
-            if row:
-                self.place(row - 1, stones, left - stones, longer)
-            else:
-                self.add(longer)
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def add(self, key: cy.longlong) -> cy.void:
-        rows = self.board.head_rows
-        self.size += self.board.block_size[key >> self.board.bits * (rows - 1) if rows else self.board.width]
-        if self.heads < len(self.keys):
-            self.keys[self.heads], self.starts[self.heads + 1] = key, self.size
-        self.heads += 1
-
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def find(self, key: cy.longlong) -> cy.Py_ssize_t:
-        """The first head whose key is `key` or more."""
-        low: cy.Py_ssize_t = 0
-        high = self.heads
-        while low < high:
-            middle = (low + high) // 2
-            if self.keys[middle] < key:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+    def start(self, rows: cy.Py_ssize_t, last: cy.Py_ssize_t) -> cy.longlong:
+        """The values before a group, which need not be in this layer."""
+        group = self.first_group[rows] + max(last - self.lowest[rows], 0)
+        return self.base + self.values_before[min(group, self.first_group[rows + 1])]
 
     def block_of(self, head: list[int]) -> int:
-        """Where the block of a head in this layer starts."""
-        key: cy.longlong = 0
-        for row in range(len(head)):
-            key |= cy.cast(cy.longlong, head[row]) << self.board.bits * row
-        return self.starts[self.find(key)]
+        """The values before the block of a head in this layer."""
+        rows: cy.Py_ssize_t = len(head)
+        last: cy.Py_ssize_t = head[rows - 1] if rows else self.board.width
+        following = sum(
+            [self.board.ways(row, sum(head[: row + 1]), head[row] + 1) for row in range(rows - 1)]
+        )
+        return self.start(rows, last + 1) - (following + 1) * padded(self.board.block_size(rows, last))
 
-    def stretches(self, positions: cy.Py_ssize_t) -> list[tuple[int, int]]:
-        """Ranges of heads with about `positions` positions each."""
-        found = []
-        first: cy.Py_ssize_t = 0
-        for last in range(LANES, self.heads, 8):
-            if self.starts[last] - self.starts[first] >= positions:
-                found.append((first, last))
-                first = last
-        return [*found, (first, self.heads)]
+    def reach(self, later: Layer) -> int:
+        """How far back from its own end a block may look for its moves."""
+        farthest: cy.longlong = 0
+        for rows in range(self.board.most_rows + 1):
+            for group in range(self.first_group[rows + 1] - self.first_group[rows]):
+                last = self.lowest[rows] + group
+                farthest = max(farthest, self.start(rows, last + 1) - later.start(rows, last))
+        return farthest
 
-    def fill(self, later: Layer, first: cy.Py_ssize_t, last: cy.Py_ssize_t, tile: memoryview) -> None:
-        """Value heads `first` to `last` from the next layer. `tile` holds LANES of the largest block."""
-        if tile.itemsize == 4:
-            narrow: cy.int[::1] = self.values
-            narrow_later: cy.int[::1] = later.values
-            narrow_tile: cy.int[::1] = tile
-            with cy.nogil:
-                fill_blocks(self, later, first, last, narrow, narrow_later, narrow_tile)
-        else:
-            wide: cy.longlong[::1] = self.values
-            wide_later: cy.longlong[::1] = later.values
-            wide_tile: cy.longlong[::1] = tile
-            with cy.nogil:
-                fill_blocks(self, later, first, last, wide, wide_later, wide_tile)
+    def stretches(self, later: Layer, values: cy.longlong) -> list[tuple[int, ...]]:
+        """Cut the layer into runs of whole bundles (see blocks.py), each the first to reach `values` values.
+
+        For each, gives the range of its heads, of its values, and of the values that it reads.
+        """
+        found: list[tuple[int, ...]] = []
+        head: Head = Head(self, later)
+        stop: cy.longlong = 0
+        while stop < self.heads:
+            head.go_to(stop)
+            first, start, read_start = stop, head.start, later.start(head.rows, head.last)
+            while True:
+                stop = min(stop + LANES, head.rows_end)
+                head.go_to(stop - 1)
+                if stop == self.heads or head.start + head.room - start >= values:
+                    break
+                head.go_to(stop)
+            read_stop = later.start(head.rows + 1, self.board.cut[head.rows] + 2)
+            found.append((first, stop, start, head.start + head.room, read_start, read_stop))
+        return found
 
 
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def fill_blocks(
-    layer: Layer,
-    later: Layer,
-    first: cy.Py_ssize_t,
-    last: cy.Py_ssize_t,
-    values: Score[::1],
-    later_values: Score[::1],
-    tile: Score[::1],
-) -> cy.void:
-    # A move in one row keeps heads in order, so one cursor a row finds them all in the next layer.
-    cursors = cy.declare(cy.Py_ssize_t[64])
-    sources = cy.declare(cy.Py_ssize_t[64])
-    gains = cy.declare(cy.longlong[64])
-    bits, width = layer.board.bits, layer.board.width
-    one: cy.longlong = 1
-    for row in range(layer.board.head_rows):
-        cursors[row] = later.find(layer.keys[first])
-    for head in range(first, last):
-        key = layer.keys[head]
-        above: cy.longlong = width
+class Head:
+    """Walks forwards through a layer. A place is the number of values before it in the sweep.
+
+    The block has `size` values from `start`. The heads with as many rows end at rank `rows_end`.
+    """
+
+    def __init__(self, layer: Layer, later: Layer) -> None:
+        self.board, self.layer, self.later = layer.board, layer, later
+        self.group, self.rows, self.resume = 0, 0, False
+        if not cy.compiled:
+            self.stones, self.sources, self.gains = [0] * 64, [0] * 64, [0] * 64
+
+    def go_to(self, rank: cy.longlong) -> cy.void:
+        while self.layer.heads_before[self.group + 1] <= rank:
+            self.group += 1
+            self.resume = False
+        while self.layer.first_group[self.rows + 1] <= self.group:
+            self.rows += 1
+        self.rank, self.rows_end = rank, self.layer.heads_before[self.layer.first_group[self.rows + 1]]
+        self.last = self.layer.lowest[self.rows] + self.group - self.layer.first_group[self.rows]
+        self.size = self.board.block_size(self.rows, self.last)
+        self.room = padded(self.size)
+        earlier = rank - self.layer.heads_before[self.group]
+        self.start = self.layer.base + self.layer.values_before[self.group] + earlier * self.room
+
+    def room_at(self, rank: cy.longlong) -> cy.Py_ssize_t:
+        """The room of a head that is still to come, and has as many rows as this one."""
+        ahead: cy.Py_ssize_t = 0
+        while self.layer.heads_before[self.group + ahead + 1] <= rank:
+            ahead += 1
+        return padded(self.board.block_size(self.rows, self.last + ahead))
+
+    def find_moves(self, capacity: cy.longlong) -> cy.void:
+        """The head has `count` moves, each with a source and a gain. Tails from `cross_tail` on cross.
+
+        Sources are places in a ring of `capacity` values, which holds the later layer in less than two laps.
+        """
+        rows, cut = self.rows, self.board.cut[self.rows]
+        self.count, self.cross_tail = 0, self.size
+        if self.last > cut:  # the heads that can cross are the last ones, and lead to one group, in order
+            room = padded(self.board.block_size(rows + 1, cut + 1))
+            self.cross_source = (
+                self.later.start(rows + 1, cut + 2) - (self.rows_end - self.rank) * room
+            ) % capacity
+            self.cross_tail = self.board.rank(rows, cut)
+            self.cross_gain = self.board.gains[rows * self.board.width + cut]
+        if rows:
+            self.find_head_moves()
+        lap = self.later.base - self.later.base % capacity
+        for move in range(self.count):
+            source = self.sources[move] - lap
+            self.sources[move] = source - capacity if source >= capacity else source
+
+    def find_head_moves(self) -> cy.void:
+        """From the last row up. A move is written down first, and counted if the row above allows it."""
+        rows, below, width = self.rows, self.last, self.board.width
+        following = self.layer.heads_before[self.group + 1] - 1 - self.rank
+        room = padded(self.board.block_size(rows, below + 1))
+        self.sources[0] = self.later.start(rows, below + 2) - (following + 1) * room
+        self.gains[0] = self.board.gains[(rows - 1) * width + below]
+        end = self.later.start(rows, below + 1)
+        left, resume = self.layer.stones[rows] - below, self.resume
+        passed: cy.longlong = 0  # what the rows below add to `following` after a move above them
         count: cy.Py_ssize_t = 0
-        for row in range(layer.board.head_rows):
-            stones = key >> bits * row & (one << bits) - 1
-            if stones < above:
-                while later.keys[cursors[row]] < key + (one << bits * row):  # that head exists
-                    cursors[row] += 1
-                sources[count] = later.starts[cursors[row]]
-                gains[count] = layer.board.gains[row * width + stones]
-                count += 1
-            above = stones
-        start, stop = layer.starts[head], layer.starts[head + 1]
-        if count:
-            move_in_head(values, start, stop - start, later_values, sources, gains, count)
-        else:
-            for position in range(start, stop):
-                values[position] = -layer.board.never
-            values[stop - 1] = 0  # the board is full
-        if (head + 1 - first) % LANES == 0 or head + 1 == last:
-            move_in_tails(layer, head - (head - first) % LANES, head + 1, values, tile)
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-def move_in_head(
-    values: Score[::1],
-    start: cy.Py_ssize_t,
-    size: cy.Py_ssize_t,
-    later: Score[::1],
-    sources: cy.pointer[cy.Py_ssize_t],
-    gains: cy.pointer[cy.longlong],
-    count: cy.Py_ssize_t,
-) -> cy.void:
-    """An element-wise maximum, three moves a pass. No source block is shorter than this one."""
-    gain: Score
-    second_gain: Score
-    third_gain: Score
-    for move in range(0, count, 3):
-        middle, last = min(move + 1, count - 1), min(move + 2, count - 1)  # a move twice does no harm
-        source, second, third = sources[move], sources[middle], sources[last]
-        gain, second_gain, third_gain = gains[move], gains[middle], gains[last]
-        for tail in range(size):
-            best: Score = max(
-                gain - later[source + tail],
-                second_gain - later[second + tail],
-                third_gain - later[third + tail],
-            )
-            values[start + tail] = max(best, values[start + tail]) if move else best
-
-
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def move_in_tails(
-    layer: Layer, first: cy.Py_ssize_t, last: cy.Py_ssize_t, values: Score[::1], tile: Score[::1]
-) -> cy.void:
-    """Finish up to LANES blocks. They are laid side by side, so that one tail's move serves them all."""
-    starts = cy.declare(cy.Py_ssize_t[8])
-    sizes = cy.declare(cy.Py_ssize_t[8])
-    lane: cy.Py_ssize_t
-    for lane in range(LANES):  # spare lanes repeat the last block
-        head = min(first + lane, last - 1)
-        starts[lane], sizes[lane] = layer.starts[head], layer.starts[head + 1] - layer.starts[head]
-    shortest, longest = sizes[0], sizes[LANES - 1]  # blocks grow with the key
-    never: Score = layer.board.never  # no move to a tail that does not fit is ever best
-    for tail in range(shortest):
-        for lane in range(LANES):
-            tile[tail * LANES + lane] = values[starts[lane] + tail]
-    for tail in range(shortest, longest):
-        for lane in range(LANES):
-            tile[tail * LANES + lane] = values[starts[lane] + tail] if tail < sizes[lane] else never
-    solve_tile(tile, longest, layer.board.first_move, layer.board.moves, layer.board.gains)
-    for tail in range(shortest):
-        for lane in range(LANES):
-            values[starts[lane] + tail] = tile[tail * LANES + lane]
-    for lane in range(last - first):
-        for tail in range(shortest, sizes[lane]):
-            values[starts[lane] + tail] = tile[tail * LANES + lane]
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-def solve_tile(
-    tile: Score[::1],
-    size: cy.Py_ssize_t,
-    first_move: cy.int[::1],
-    moves: cy.int[::1],
-    gains: cy.const[cy.longlong][::1],
-) -> cy.void:
-    narrow = cy.declare(cy.int[8])  # Cython has no arrays of a fused type
-    wide = cy.declare(cy.longlong[8])
-    best: cy.pointer[Score]
-    if Score is cy.int:  # noqa: SIM108 (only a statement is resolved when compiling)
-        best = narrow
-    else:
-        best = wide
-    lane: cy.Py_ssize_t
-    move: cy.Py_ssize_t
-    for tail in range(size - 1, -1, -1):
-        for lane in range(LANES):
-            best[lane] = tile[tail * LANES + lane]
-        for move in range(first_move[tail], first_move[tail + 1]):
-            target: cy.Py_ssize_t = moves[2 * move]
-            if target < size:
-                gain: Score = gains[moves[2 * move + 1]]
-                for lane in range(LANES):
-                    best[lane] = max(best[lane], gain - tile[target * LANES + lane])
-        for lane in range(LANES):
-            tile[tail * LANES + lane] = best[lane]
+        for row in range(rows - 2, -1, -1):
+            # Until a row differs from the head before, the search goes on from there.
+            here = self.stones[row] if resume else max(below, self.board.floor[row], left - row * width)
+            line = self.board.origin[row] + left * self.board.stride[row] + 1
+            while self.board.counts[line + here] > following:
+                here, resume = here + 1, False
+            following -= self.board.counts[line + here]
+            count += here > below
+            line += self.board.stride[row]
+            after_move = passed + self.board.counts[line + here + 1] + following
+            self.sources[count] = end - (after_move + 1) * self.room
+            self.gains[count] = self.board.gains[row * width + here]
+            passed += self.board.counts[line + here]
+            self.stones[row] = below = here
+            left -= here
+        self.count, self.resume = count + (width > below), True
