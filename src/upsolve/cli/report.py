@@ -24,3 +24,10 @@ def tell(message: str) -> None:
         print(f"upsolve: {message}", file=sys.stderr, flush=True)
     except OSError:
         pass
+
+
+def exit_if_cut_short(error: Exception) -> None:
+    """For `Source.before_mapping`."""
+    from upsolve.runtime.kernels.pages import exit_on_missing_page
+
+    exit_on_missing_page(f"upsolve: {error}\n".encode(errors="backslashreplace"), BAD_INPUT)

@@ -14,11 +14,12 @@ from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any, Self
 
 CHUNK = 1 << 18  # with what is parsed from it, fits a core's own cache
 MAX_UNZIPPED = 1 << 28
+_CUT_SHORT = "was cut short while it was being read"
 _STRETCH = 4 << 20  # of a large file, read by one thread
 
 
@@ -42,6 +43,9 @@ class Source:
     def __init__(self, stream: Any, name: str | None = None, encoding: str | None = None) -> None:
         self.stream, self.name = stream, name
         self.had_bom = False  # known once UTF-8 has been read by `chunks` or `whole`
+        # Set by a caller that can survive a mapped file being cut short. It gets the error to report then.
+        self.before_mapping: Callable[[InputError], object] | None = None
+        self._mapped_size = 0
         self.zipped = is_zipped(name or "")
         try:
             self.encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
@@ -73,8 +77,9 @@ class Source:
         """Close the file, and put its name on an InputError that has none."""
         if isinstance(error, InputError) and error.file is None:
             error.file = self.name
-        if kind is None or issubclass(kind, Exception):  # type: ignore[arg-type]
-            self.stream.close()  # after Ctrl-C this could wait for another thread's read
+        with self.stream:
+            if self._mapped_size and os.fstat(self.stream.fileno()).st_size < self._mapped_size:
+                raise self.error(_CUT_SHORT)  # the rest of its last page read as zeros
 
     @property
     def suffix(self) -> str:
@@ -147,9 +152,16 @@ class Source:
         return data[3:] if self.had_bom else data
 
     def binary(self, threads: int = 1) -> memoryview:
-        """All of `raw_chunks`. It is a copy: a mapped file could be changed or cut short under a kernel."""
+        """All of `raw_chunks`: a copy, unless the file is large and `before_mapping` is set."""
         if not (size := self._size_if_large()):
             return self._gathered(self.raw_chunks())
+        if self.before_mapping:
+            import mmap
+
+            self.before_mapping(self.error(_CUT_SHORT))
+            mapped = mmap.mmap(self.stream.fileno(), 0, access=mmap.ACCESS_READ)
+            self._mapped_size = len(mapped)
+            return memoryview(mapped)[self.stream.tell() :]
         require(size, "this file")
         data, start = zeros("B", size), self.stream.tell()
         pipeline(
@@ -179,7 +191,7 @@ class Source:
             except OSError as error:
                 raise self.error(f"cannot be read: {error.strerror}") from None
             if not count:
-                raise self.error("was cut short while it was being read")
+                raise self.error(_CUT_SHORT)
             position, room = position + count, room[count:]
 
     def _gathered(self, chunks: Iterator[bytes]) -> memoryview:

@@ -63,6 +63,8 @@ def zeros(kind: str, count: int, sparse: bool = False) -> memoryview:
 
 def claim(array: memoryview, threads: int) -> None:
     """Have the system provide a fresh array's pages now, on all threads, and not later on one."""
+    if array.nbytes < _HUGE_PAGE:
+        return
     from upsolve.runtime.kernels.pages import touch_pages
 
     data, step = array.cast("B"), 2 * _HUGE_PAGE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import _thread  # threading takes several milliseconds to import
+import _thread  # Thread.start would wait for ever for a thread that runs out of memory as it starts
 import os
 from operator import length_hint
 
