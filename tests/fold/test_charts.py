@@ -3,6 +3,7 @@ import json
 import os
 import sys
 
+import openpyxl
 import pandas
 import pytest
 
@@ -84,6 +85,28 @@ def test_what_pandas_saves(on_file, tmp_path, save, output):
     assert "--blanks" in solved(on_file, file.getvalue(), name="a")
     assert on_file("fold", file.getvalue(), "--blanks", "--output", tmp_path / output)[1] == "3\n"
     assert solved(on_file, (tmp_path / output).read_bytes(), "--blanks", name=output) == (1, (2, 2))
+
+
+def painted(rows, texts=""):
+    """A workbook with a red or blue fill for each `r` or `b`, from B2, and `texts` in the first row."""
+    book = openpyxl.Workbook()
+    for row, cells in enumerate(rows, 2):
+        for column, cell in enumerate(cells, 2):
+            if fill := {"r": "FF0000", "b": "0000FF"}.get(cell):
+                book.active.cell(row, column).fill = openpyxl.styles.PatternFill("solid", fgColor=fill)
+    for column, text in enumerate(texts, 2):
+        book.active.cell(2, column, text)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_chart_that_is_painted_on_a_worksheet(on_file):
+    assert solved(on_file, painted(["rbbr", "brrb"])) == expected(["rbbr", "brrb"])
+    assert "line 2: the colour in column 3 is missing" in solved(on_file, painted(["r..r"]))
+    assert solved(on_file, painted(["r..r"]), "--blanks") == expected([".....", ".r..r"])
+    assert solved(on_file, painted(["rbbr"], "xyyx")) == expected(["rbbr"])
+    for data in painted(["rbbb"], "xyyx"), painted(["..", "rb"], "12"):
+        assert "the same text have different fills" in solved(on_file, data, "--blanks")
 
 
 def test_a_terminal_is_told_of_folds_through_cells(on_file, monkeypatch):

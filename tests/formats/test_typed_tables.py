@@ -103,6 +103,13 @@ def test_a_table_anywhere_on_a_worksheet():
     assert list(table.rows()) == [(5, ["1", "2"]), (7, ["a", ""])]
 
 
+def test_an_error_is_no_empty_cell():
+    data = workbook(other={"A1": "=1+1"}, pipes={"B2": 1, "C2": "#N/A", "B3": "#DIV/0!", "C3": 2})
+    assert cells_of(read(data, worksheet="pipes")) == [["1", "#N/A"], ["#DIV/0!", "2"]]
+    with pytest.raises(InputError, match="cell A1 is a formula that was saved without its value"):
+        read(data, worksheet="other")
+
+
 def test_several_worksheets():
     data = workbook(nodes={"A1": "a"}, edges={"A1": "b", "B1": "c"})
     assert cells_of(read(data, worksheet="Edges")) == [["b", "c"]]

@@ -36,6 +36,7 @@ def test_what_pandas_saves(save, index):
     [
         ("NA,2,7\nNA,9,4\n", "line 1: the score 'NA' is not a number"),
         ("A,B\nNaN,2\nn/a,9\n", "line 2: the score 'NaN' is not a number"),
+        ("2\n#N/A\n7\n", "line 2: the score '#N/A' is not a number"),
         ("NA,2,7\n", "the score 'NA' is not a number"),
         ("tbd,2,7\ntbd,9,4\n", "the score 'tbd' is not a number"),
         ("NA,NA\n9,4\n", "line 1: the score 'NA' is not a number"),

@@ -8,8 +8,11 @@ from upsolve.formats.tables import Row, Rows, Table, is_number, read_table
 from upsolve.formats.tables.labels import are_distinct, are_words, is_numbering
 from upsolve.formats.tables.layout import MAX_TITLES, filled_width
 from upsolve.formats.tables.text import TextTable
+from upsolve.runtime.memory import require
 
 Records = list[tuple[int, Row]]  # each row's line and cells
+Fills = dict[tuple[int, int], str]
+_WHITE = "#ffffff"
 _ADVICE = "if empty cells are the background, add --blanks"
 
 
@@ -22,21 +25,19 @@ class Chart(NamedTuple):
 def read_chart(source: Source, blanks: bool = False, worksheet: str | None = None) -> Chart:
     """With `blanks`, an empty cell is a colour. Without, it is an error, unless it is outside the chart."""
     table = read_table(source, comments=False, worksheet=worksheet)
-    records = list(table.grid())
-    if table.index_columns:
-        kept = [at for at in range(table.width) if at not in table.index_columns]
-        records = [(line, [cells[at] for at in kept]) for line, cells in records]
+    records, margin = _cells(table, blanks)
     filled = [at for at, (_, cells) in enumerate(records) if any(cells)]
     if not filled and not (blanks and records and records[0][1]):
         raise InputError("has no colours")
-    titles = [] if table.header else _titles([records[at] for at in filled])
+    is_typed = bool(table.sample) and not table.header  # neither painted nor Parquet, so it may have titles
+    titles = _titles([records[at] for at in filled]) if is_typed else []
     notices = [f"line {line}, {quote(cells[0])}, is taken for a title" for line, cells in titles]
     top = filled[len(titles)] if titles or not blanks else 0
     records = records[top:] if blanks else records[top : filled[-1] + 1]
     width = max((len if blanks else filled_width)(cells) for _, cells in records)
-    records = [
-        (line, cells if len(cells) == width else (cells + [""] * width)[:width]) for line, cells in records
-    ]
+    require(16 * (len(records) + margin[0]) * (width + margin[1]), "this chart")
+    for _, cells in records:
+        cells[width:] = [""] * (width - len(cells))
     rows = [cells for _, cells in records]
     labelled = not table.header and _has_labels(rows, blanks)
     if labelled:
@@ -44,12 +45,53 @@ def read_chart(source: Source, blanks: bool = False, worksheet: str | None = Non
         if blanks:
             notices.append("the first row and the first column are taken for labels")
     if not blanks:
-        _refuse_empty_cells(records[labelled:], table.margin[1])
+        _refuse_empty_cells(records[labelled:], margin[1])
     elif not (titles or labelled):
-        rows = _with_margin(rows, *table.margin)
+        rows = _with_margin(rows, *margin)
     if width == 1 and isinstance(table, TextTable) and b'"' not in table.data:
         _refuse_rows_of_words(rows, records[0][0])
     return Chart(table, rows, notices)
+
+
+def _cells(table: Table, blanks: bool) -> tuple[Records, tuple[int, int]]:
+    """Every row, and the margin of a worksheet."""
+    records = list(table.grid())
+    if fills := table.fills():
+        if not table.sample:
+            return _from_fills(fills, blanks)
+        _refuse_fills_and_text(records, table.margin, fills)
+    if table.index_columns:
+        kept = [at for at in range(table.width) if at not in table.index_columns]
+        records = [(line, [cells[at] for at in kept]) for line, cells in records]
+    return records, table.margin
+
+
+def _from_fills(fills: Fills, blanks: bool) -> tuple[Records, tuple[int, int]]:
+    """A chart that is painted on a worksheet, and its margin. A white cell looks like an empty one."""
+    rows, columns = (range(min(places), max(places) + 1) for places in zip(*fills, strict=True))
+    require(16 * len(rows) * len(columns), f"a chart of {len(rows):,} x {len(columns):,} cells")
+    if blanks:
+        fills = {place: fill for place, fill in fills.items() if fill != _WHITE}
+    records = [(row + 1, [fills.get((row, column), "") for column in columns]) for row in rows]
+    return records, (rows[0], columns[0])
+
+
+def _refuse_fills_and_text(records: Records, margin: tuple[int, int], fills: Fills) -> None:
+    """Fills add nothing if the cells with one text all have the same."""
+    texts = {
+        (line - 1, column): text for line, cells in records for column, text in enumerate(cells, margin[1])
+    }
+    seen: dict[str, str] = {}
+    if not texts.keys() >= fills.keys():
+        seen[""] = _WHITE
+    for place in sorted(texts.keys() | fills.keys()):
+        fill = fills.get(place, _WHITE)
+        if seen.setdefault(texts.get(place, ""), fill) != fill:
+            raise InputError(
+                "cells with the same text have different fills: save the chart as CSV to go by its text, "
+                "or clear all its text, labels too, to go by the fills",
+                line=place[0] + 1,
+            )
 
 
 def _titles(filled: Records) -> Records:

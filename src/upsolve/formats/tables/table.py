@@ -53,6 +53,10 @@ class Table:
         """Like `records` from the top, with the rows whose cells are all empty."""
         raise NotImplementedError
 
+    def fills(self) -> dict[tuple[int, int], str]:
+        """The colours of a worksheet's cells, by row and column from A1."""
+        return {}
+
     @lazy
     def sample(self) -> Rows:
         """The first rows."""

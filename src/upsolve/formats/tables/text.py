@@ -15,6 +15,8 @@ from upsolve.formats.tables.records import BLANKS, Row, TextRecord, is_comment, 
 from upsolve.formats.tables.writing import joined
 from upsolve.runtime.memory import require
 
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+
 
 class TextTable(table.Table):
     def __init__(
@@ -42,7 +44,7 @@ class TextTable(table.Table):
         lines = islice(lines_of(self.data), first_line - 1, None)
         for record in records(lines, self.separator, first_line, keep_empty):
             _, cells, text = record
-            marked = self.comments and cells[0].startswith(("#", "%"))
+            marked = self.comments and cells[0].startswith(("#", "%")) and cells[0] not in _SPREADSHEET_ERRORS
             if not (marked and (is_comment(text, self.separator) or not any(cells[1:]))):
                 yield record
 

@@ -1,11 +1,11 @@
 """A table in an xlsx workbook, read by calamine. A formula counts as the value that was saved with it."""
 
 import io
-import re
 import zipfile
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import compress, islice
 from operator import itemgetter
@@ -14,18 +14,15 @@ from typing import Any
 from upsolve.errors import InputError, need, quote
 from upsolve.formats.source import Source
 from upsolve.formats.suffixes import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
-from upsolve.formats.tables import table
+from upsolve.formats.tables import package, table
 from upsolve.formats.tables.arrow import as_arrow, has_pyarrow, is_full
 from upsolve.formats.tables.layout import SAMPLE, IsHeader, layout_of_cells
 from upsolve.formats.tables.records import Row, trimmed
 from upsolve.formats.tables.values import as_text
 from upsolve.formats.tables.writing import as_workbook
-from upsolve.runtime.memory import require
 
-MAX_UNZIPPED = 1 << 31
-_BYTES_A_CELL = 64  # calamine's, and a list's
-_WIDE_CELL = re.compile(rb' r="([A-Z]{2,}|[A-Z](?=\d{8}))\d+"[^>/]*+>')  # filled, and past column Z
-_FILLED_CELL = re.compile(rb' r="[A-Z]+(\d{1,12})"[^>/]*+>')
+_OLD_FORMAT = b"\xd0\xcf\x11\xe0"  # also what holds an encrypted workbook
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, SyntaxError)
 
 
 class WorkbookTable(table.Table):
@@ -36,17 +33,34 @@ class WorkbookTable(table.Table):
     ) -> None:
         calamine = need("python_calamine", "excel")
         self.source, self.data, self.comments = source, data, comments
+        if data.startswith(_OLD_FORMAT):
+            raise InputError("has a password, or is an old .xls file; save it as a plain .xlsx")
         try:
-            _check_extent(data)
+            unread = package.survey(data)
             sheet = _chosen(calamine, calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)), worksheet)
             self._values: list[list[Any]] = sheet.to_python()
-        except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except (calamine.CalamineError, *_DAMAGE) as error:
             raise InputError(f"cannot be read as an xlsx workbook: {error}") from None
         self.name: str = sheet.name
         self.margin = sheet.start or (0, 0)
         self._top = self.margin[0]
+        if self.name in unread:
+            self._restore(unread[self.name])
         sample = list(islice(self.records(1), SAMPLE))
         self.header, self.width, self.first_line = layout_of_cells(sample, is_header)
+
+    def _restore(self, unread: package.Unread) -> None:
+        """Such a cell must not pass for an empty one, which can be a colour or take a default cost."""
+        if unread.formulas:
+            cause = f"cell {unread.formulas[0]} is a formula that was saved without its value"
+            raise InputError(f"{cause}; open the workbook in a spreadsheet, and save it again")
+        top, left = self.margin
+        for (row, column), error in unread.errors.items():
+            with suppress(IndexError):
+                self._values[row - top][column - left] = error
+
+    def fills(self) -> dict[package.Place, str]:
+        return package.fills(self.data, self.name)
 
     def _below(self, first_line: int) -> list[list[Any]]:
         return self._values[max(0, first_line - 1 - self._top) :]
@@ -55,8 +69,8 @@ class WorkbookTable(table.Table):
         """Like `records`, with each row's values."""
         for line, values in enumerate(self._below(first_line), max(first_line, self._top + 1)):
             cells = list(map(as_text, values))
-            marked = self.comments and cells[0].startswith(("#", "%"))
-            if any(cells[1:]) if marked else any(cells):
+            is_comment = self.comments and cells[0].startswith(("# ", "% ")) and not any(cells[1:])
+            if any(cells) and not is_comment:
                 yield line, cells, values
 
     def records(self, first_line: int) -> Iterator[tuple[int, Row]]:
@@ -104,37 +118,6 @@ def _chosen(calamine: Any, book: Any, name: str | None) -> Any:
             "save one as a file of its own, or name it to fold or cycles with --worksheet"
         )
     return filled[0] if filled else load(visible[0])
-
-
-def _check_extent(data: bytes) -> None:
-    """calamine allocates the whole rectangle around the filled cells, and aborts the process if it cannot."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        if not any(part.filename.lower() == "xl/workbook.xml" for part in parts):
-            raise InputError("is a zip archive, but no xlsx workbook; unzip it, or save the table as .xlsx")
-        if (size := sum(part.file_size for part in parts)) > MAX_UNZIPPED:
-            raise InputError("unzips to more than 2 GiB, the limit for a workbook; save the table as CSV")
-        require(3 * size, "this workbook")
-        for part in (part for part in parts if part.filename.lower().startswith("xl/worksheets/")):
-            columns = {name for chunk in _chunks(archive, part) for name in _WIDE_CELL.findall(chunk)}
-            if columns:
-                width = max(map(_column_number, columns))
-                rows = (row for chunk in _chunks(archive, part) for row in set(_FILLED_CELL.findall(chunk)))
-                height = max(map(int, rows), default=0)
-                require(_BYTES_A_CELL * height * width, f"a worksheet of {height:,} x {width:,} cells")
-
-
-def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
-    """They overlap, so that every tag is whole in one."""
-    with archive.open(part) as file:
-        overlap = b""
-        while chunk := file.read(1 << 20):
-            yield overlap + chunk
-            overlap = chunk[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:8])))
 
 
 def _strings(values: list[Any]) -> Any:
