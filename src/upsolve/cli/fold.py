@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from upsolve.cli.report import Report
+from upsolve.cli.report import Report, exit_if_cut_short
 from upsolve.cli.solve import Command, Option, execute
 from upsolve.errors import InputError
 from upsolve.fold import solve
@@ -45,6 +45,7 @@ OPTIONS = (
 _IMAGES = (".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".jpg", ".jpeg")  # JPEG, to refuse it
 _IMAGE_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"II+\0", b"\xff\xd8\xff")
 _TABLES = suffixes.TABLE_SUFFIXES + suffixes.OTHER_SPREADSHEETS
+_TABLE_SIGNATURES = (suffixes.PARQUET_SIGNATURE, suffixes.ZIP_SIGNATURE)
 
 
 class _Input(Record):
@@ -61,8 +62,9 @@ def main(arguments: list[str]) -> int:
 
 
 def run(settings: SimpleNamespace) -> Report:
-    given = _read(settings)
-    sheet = solve(given.grid, through_cells=settings.through_cells, threads=settings.threads)
+    with Source.open(settings.file, settings.encoding) as source:
+        given = _read(source, settings)
+        sheet = solve(given.grid, through_cells=settings.through_cells, threads=settings.threads)
     solution = contest.solution(sheet)
     notice = "\n".join(filter(None, (*given.notices, _hint(given, sheet, settings.threads))))
     if settings.output is None:
@@ -75,32 +77,28 @@ def run(settings: SimpleNamespace) -> Report:
 
 
 def read(settings: SimpleNamespace) -> Grid:
-    return _read(settings).grid
-
-
-def _read(settings: SimpleNamespace) -> _Input:
     with Source.open(settings.file, settings.encoding) as source:
-        is_image = _is_image(source)
-        is_table = not is_image and (
-            source.suffix in _TABLES
-            or source.starts_with((suffixes.PARQUET_SIGNATURE, suffixes.ZIP_SIGNATURE))
-        )
-        _check_options(settings, is_image, is_table)
-        if is_image:
-            from upsolve.fold.readers import images
+        return _read(source, settings).grid
 
-            image = images.read(source)
-            return _Input(grid=as_grid(image), image=image)
-        if is_table:
-            from upsolve.fold.readers.charts import read_chart
-            from upsolve.formats.tables import lookalikes
 
-            table, rows, notices = read_chart(source, settings.blanks, settings.worksheet)
-            grid = as_grid(rows)
-            return _Input(
-                grid=grid, table=table, notices=(*notices, lookalikes(grid.palette or (), "colours"))
-            )
-        return _Input(grid=contest.read(source, settings.packed, settings.threads))
+def _read(source: Source, settings: SimpleNamespace) -> _Input:
+    is_image = _is_image(source)
+    is_table = not is_image and (source.suffix in _TABLES or source.starts_with(_TABLE_SIGNATURES))
+    _check_options(settings, is_image, is_table)
+    if is_image:
+        from upsolve.fold.readers import images
+
+        image = images.read(source)
+        return _Input(grid=as_grid(image), image=image)
+    if is_table:
+        from upsolve.fold.readers.charts import read_chart
+        from upsolve.formats.tables import lookalikes
+
+        table, rows, notices = read_chart(source, settings.blanks, settings.worksheet)
+        grid = as_grid(rows)
+        return _Input(grid=grid, table=table, notices=(*notices, lookalikes(grid.palette or (), "colours")))
+    source.before_mapping = exit_if_cut_short
+    return _Input(grid=contest.read(source, settings.packed, settings.threads))
 
 
 def _is_image(source: Source) -> bool:
