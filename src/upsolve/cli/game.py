@@ -7,6 +7,7 @@ from upsolve.cli.report import Report
 from upsolve.cli.solve import Command, Option, execute
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
+from upsolve.formats.suffixes import TABLE_SUFFIXES
 from upsolve.game import solve
 from upsolve.game.contest import format as contest
 from upsolve.problem.solution import Solution
@@ -15,6 +16,7 @@ from upsolve.result import replace
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import SimpleNamespace
+    from typing import Any
 
     from upsolve.game import Game, Move
     from upsolve.show.story import Story
@@ -23,44 +25,58 @@ EXAMPLES = """\
 echo 1 2  5 3  4 1 | upsolve game              `n m`, then the tables a and b
 upsolve game --witness board.in                also the moves of a perfect game
 upsolve game --a first.csv --b second.csv      the scores as two tables
-upsolve game board.in --position 3,1 --moves   each legal move from there, with its value"""
+upsolve game board.in --position 3,1 --moves   each legal move from there, with its value
+upsolve game board.in --method memo --explain  minimax at work, line by line"""
 
 OPTIONS = (
-    Option("--a", "the first player's scores as a table, instead of FILE", role="input", metavar="CSV"),
-    Option("--b", "the second player's (default: the same)", role="input", metavar="CSV"),
+    Option("--a", "the first player's scores as a table, instead of FILE", role="input", metavar="TABLE"),
+    Option("--b", "the second player's (default: the same)", role="input", metavar="TABLE"),
     Option("--position", "start with these numbers of stones in the rows", metavar="3,1,0"),
     Option("--moves", "list each legal move as `row column value`", action="store_true"),
 )
 
 
 def main(arguments: list[str]) -> int:
-    return execute(Command(name="game", examples=EXAMPLES, options=OPTIONS, run=run), arguments)
+    return execute(Command(name="game", examples=EXAMPLES, options=OPTIONS, run=run, read=read), arguments)
 
 
 def run(settings: SimpleNamespace) -> Report:
     if settings.moves and settings.witness and not settings.json:
         raise InputError("choose --moves or --witness, or add --json to have both")
     position = None if settings.position is None else _stones(settings.position)
-    if settings.a is None and settings.b is not None:
-        raise InputError("--b needs --a, the first player's scores")
-    if settings.a is not None and settings.file is not None:
-        raise InputError(f"the scores come from --a or from {quote(settings.file)}, not from both")
-    with Source.open(settings.file if settings.a is None else settings.a, settings.encoding) as source:
-        if settings.a is None and source.suffix not in (".csv", ".tsv"):
-            a, b = contest.read(source, from_start=position is None)
-        else:
-            from upsolve.game.readers.scores import read_scores
-
-            a = b = read_scores(source)
-            if settings.b is not None:
-                with Source.open(settings.b, settings.encoding) as other:
-                    b = read_scores(other)
-        with ProgressBar("Solving") as progress:
-            game = solve(a, b, position=position, threads=settings.threads, progress=progress)
+    with _scores_source(settings) as source, ProgressBar("Solving") as progress:
+        game = solve(
+            *_scores(source, settings), position=position, threads=settings.threads, progress=progress
+        )
     if not settings.moves:
         return Report(solution=_solution(game))
     settings.witness = True  # the list takes the witness's place
     return Report(solution=_with_choices(game))
+
+
+def read(settings: SimpleNamespace) -> tuple[Any, Any]:
+    with _scores_source(settings) as source:
+        return _scores(source, settings)
+
+
+def _scores_source(settings: SimpleNamespace) -> Source:
+    if settings.a is None and settings.b is not None:
+        raise InputError("--b needs --a, the first player's scores")
+    if settings.a is not None and settings.file is not None:
+        raise InputError(f"the scores come from --a or from {quote(settings.file)}, not from both")
+    return Source.open(settings.file if settings.a is None else settings.a, settings.encoding)
+
+
+def _scores(source: Source, settings: SimpleNamespace) -> tuple[Any, Any]:
+    if settings.a is None and source.suffix not in TABLE_SUFFIXES:
+        return contest.read(source, from_start=settings.position is None)
+    from upsolve.game.readers.scores import read_scores
+
+    a = b = read_scores(source)
+    if settings.b is not None:
+        with Source.open(settings.b, settings.encoding) as other:
+            b = read_scores(other)
+    return a, b
 
 
 def _stones(text: str) -> list[int]:

@@ -35,6 +35,7 @@ class Command(Record):
     examples: str
     options: tuple[Option, ...]
     run: Callable[[SimpleNamespace], Report | Iterable[Text]]
+    read: Callable[[SimpleNamespace], Any] | None = None  # the input for --method, if not only the contest's
 
 
 COMMON = (
@@ -46,11 +47,31 @@ COMMON = (
     Option("--encoding", "the encoding of text files (default: UTF-8)", metavar="NAME"),
     Option("--threads", "default: UPSOLVE_THREADS, or all usable cores", type=int, metavar="N"),
 )
+METHODS = {
+    "fold": ("intervals", "radii"),
+    "game": ("memo", "contour"),
+    "cycles": ("union-find",),
+    "segment": ("automaton",),
+}
 
 
 def execute(command: Command, arguments: list[str]) -> int:
-    settings = _settings(command, arguments)
-    report = command.run(settings)
+    options = (
+        *COMMON,
+        Option(
+            "--method", "solve with a textbook method, which --explain shows", choices=METHODS[command.name]
+        ),
+        Option("--code", "print the method's program, ready to submit", action="store_true"),
+        *command.options,
+    )
+    settings = _settings(command, options, arguments)
+    if settings.method is None and not settings.code:
+        report = command.run(settings)
+    else:
+        from upsolve.cli import methods
+
+        given = [option.flag for option in options if getattr(settings, option.name) is not option.default]
+        report = methods.run(command.name, command.read, given, settings)
     if not isinstance(report, Report):
         if settings.drawn:
             raise InputError("--explain and --picture show one solution, and these options do not give one")
@@ -88,8 +109,7 @@ def _show(solution: Solution, settings: SimpleNamespace) -> None:
         _write(["\n", show.as_text(story, terminal=True)])
 
 
-def _settings(command: Command, arguments: list[str]) -> SimpleNamespace:
-    options = COMMON + command.options
+def _settings(command: Command, options: tuple[Option, ...], arguments: list[str]) -> SimpleNamespace:
     settings = SimpleNamespace(**{option.name: option.default for option in options})
     switches = {option.flag: option.name for option in options if option.default is False}
     others = [argument for argument in arguments if argument not in switches]

@@ -1,29 +1,28 @@
 """Renders a `Story`, which a problem's picture.py describes, as text, a picture or a page."""
 
-import os
-
-from upsolve.errors import InputError
-from upsolve.formats.files import Path, replacing
-from upsolve.show.page import as_page
-from upsolve.show.story import Story
-from upsolve.show.svg import as_svg
-from upsolve.show.terminal import as_text
+from importlib import import_module
 
 __all__ = ["Story", "as_page", "as_svg", "as_text", "check_name", "save"]
 
-_FORMATS = {".svg": as_svg, ".html": as_page, ".htm": as_page}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from upsolve.show.page import as_page
+    from upsolve.show.saving import check_name, save
+    from upsolve.show.story import Story
+    from upsolve.show.svg import as_svg
+    from upsolve.show.terminal import as_text
+else:
+    # The renderers load Rich, which those who want only escaping.py should not wait for.
+    _MODULES = {
+        "Story": "story",
+        "as_page": "page",
+        "as_svg": "svg",
+        "as_text": "terminal",
+        "check_name": "saving",
+        "save": "saving",
+    }
 
-
-def check_name(path: Path) -> str:
-    """The ending of a picture's name, if it is a known one."""
-    suffix = os.path.splitext(path)[1].lower()
-    if suffix not in _FORMATS:
-        raise InputError("a picture's name must end in .svg or .html", os.fspath(path))
-    return suffix
-
-
-def save(story: Story, path: Path) -> None:
-    """Write the picture or the page, as the name's ending says."""
-    content = _FORMATS[check_name(path)](story)
-    with replacing(path) as file:
-        file.write(content.encode())
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'upsolve.show' has no attribute {name!r}")
+        return getattr(import_module(f"upsolve.show.{_MODULES[name]}"), name)

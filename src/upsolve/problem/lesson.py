@@ -1,0 +1,58 @@
+"""A textbook method at work on one input."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+from upsolve.errors import InputError
+from upsolve.problem.solution import Solution
+from upsolve.problem.tracing import Tracer
+from upsolve.show.graphics import NARROW, WIDE, Graphic
+from upsolve.show.story import Key, Rows, Step, Story, listed
+
+Wrapping = Callable[[int], Iterable[Graphic]]  # a drawing, given the width to aim for
+
+
+class Lesson(ABC):
+    """A subclass takes the problem's input, checks its size, and has the hooks of tracing.py."""
+
+    program: ModuleType  # plain Python with a function `solve`
+    legend: Sequence[Key]
+    steps_per_stage = 60
+    arguments: tuple[Any, ...]  # of `solve`
+    not_drawn: Sequence[str] = ()
+
+    @abstractmethod
+    def title(self, answer: int) -> str:
+        """The method, and what it found."""
+
+    def solve(self, explained: bool = False) -> Solution:
+        if not explained:
+            return Solution(answer=self.program.solve(*self.arguments))
+        tracer = Tracer(self.program, self, self.steps_per_stage)
+        answer = tracer.run(*self.arguments)
+        left_out = []
+        if tracer.cut_short:
+            stages = listed(f"“{stage}”" for stage in tracer.cut_short)
+            left_out.append(f"Steps after the first {self.steps_per_stage} are left out of {stages}.")
+        story = Story(
+            self.title(answer), tracer.steps, self.legend, left_out, self.not_drawn, code=tracer.code
+        )
+        return Solution(answer=answer, story=lambda: story)
+
+
+def refuse_past(limit: int, size: int, what: str) -> None:
+    """Plain Python would take minutes, or gigabytes, on inputs that the tuned solvers find easy."""
+    if size > limit:
+        found = f"{size:,}" if size < 10**18 else "far more"
+        raise InputError(
+            f"this method is plain Python, and takes at most {limit:,} {what}; this input has {found}. "
+            "Leave out --method to solve it"
+        )
+
+
+def step(heading: str, text: str, draw: Wrapping, table: Rows = (), grid: Rows = ()) -> Step:
+    """The drawing is made later, so `draw` must hold copies of whatever the program will change."""
+    return Step(heading, text, partial(draw, WIDE), table, grid, narrow=partial(draw, NARROW))
