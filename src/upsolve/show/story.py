@@ -22,7 +22,6 @@ class StyledText(NamedTuple):
     colour: str = ""  # a background, as #rrggbb
 
 
-Cell = StyledText  # its former name
 Rows = Sequence[Sequence[StyledText]]
 Draw = Callable[[], Iterable[Graphic]]
 
