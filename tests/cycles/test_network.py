@@ -7,13 +7,15 @@ import subprocess
 import sys
 from decimal import Decimal
 
-import igraph
 import networkx as nx
+import pandas as pd
 import pytest
 
 from upsolve import cycles
+from upsolve.cli import network
 from upsolve.cycles.verify import verify
 from upsolve.formats.tables import table
+from upsolve.result import replace
 
 PIPES = "id,from,to,length\np1,A,B,1.5\np2,B,C,0.1\np3,C,A,2.25\np4,C,007,0.2\np5,007,C,3\np6,7,C,4\n"
 EDGES = "A B 1.5\nB C 0.1\nC A 2.25\nC 007 0.2\n007 C 3\n7 C 4\n"
@@ -45,6 +47,7 @@ FORMS = {
     "comma.txt": EDGES.replace(".", ",").replace(" 3", " 3,0").replace(" 4", " 4,0"),
     "pipes.csv.gz": gzip.compress(PIPES.encode()),
 }
+SKIPPED = {"titled.csv": 2, "remarks.csv": 2, "aligned.txt": 1, "commented.txt": 1, "mixed.txt": 1}
 
 
 @pytest.fixture(params=["by rows", "by Arrow"])
@@ -67,6 +70,10 @@ def test_files_as_people_save_them(run, name, tmp_path):
         "rows": [1, 3],
         "lower_bound": Decimal("0.3"),
         "optimal": True,
+        "read": {
+            **{"vertices": 5, "edges": 6, "parallel_edges": 1, "loops": 0, "merged_pairs": 0},
+            "skipped_rows": SKIPPED.get(name, 0),
+        },
     }
     assert run(rest.read_bytes(), "--protect", "A,B,C,007,7", name=name) == (0, "0\n", "")
 
@@ -76,14 +83,14 @@ def test_the_outputs_share_out_the_rows(run, tmp_path):
     rest, cut = tmp_path / "rest.csv", tmp_path / "cut.csv.gz"
     assert run(text, "--protect", "=A1", "--output", rest, "--removed", cut) == (0, "1\n", "")
     head = "\ufeffTitle\r\nto;from;note\r\n"
-    assert rest.read_bytes().decode() == head + "'=A1;b;\"x;\r\ny\"\r\nb;c;'@me\r\n"
-    assert gzip.decompress(cut.read_bytes()).decode() == head + "b;'=A1;-3,5\r\n"
+    assert rest.read_bytes().decode() == head + '\'=A1;b;"x;\r\ny"\r\nb;c;@me\r\n'
+    assert gzip.decompress(cut.read_bytes()).decode() == head + "b;'=A1;\"-3,5\"\r\n"
     assert run(rest.read_bytes(), "--protect", "=A1") == (0, "0\n", "")
 
 
 def test_other_encodings_are_kept(run, tmp_path):
-    text, cut = "from,to\nÅ,é\né,Å\n", tmp_path / "cut.csv"
-    assert "line 2: byte 0xc5" in run(text.encode("cp1252"), "--protect-all")[2]
+    text, cut = "from,to\né,Å\né,Å\n", tmp_path / "cut.csv"
+    assert "line 2: byte 0xe9" in run(text.encode("cp1252"), "--protect-all")[2]
     for encoding in "cp1252", "utf-16":
         assert run(text.encode(encoding), "--protect=Å", "--encoding", encoding, "--removed", cut)[1] == "1\n"
         assert cut.read_text(encoding) == "from,to\né,Å\n"
@@ -92,8 +99,24 @@ def test_other_encodings_are_kept(run, tmp_path):
 @pytest.mark.parametrize(
     ("text", "options", "witness"),
     [
-        ("source target\nsource a\na target\n", [], "a target"),
-        ("source,target\nsource,a\na,source\n", [], "a source"),
+        ("source target\nsource a\na target\n", ["--no-header"], "a target"),
+        ("source,target\nsource,a\na,source\n", ["--header"], "a source"),
+        ("source target\nsource a\na source\n", ["--header"], "a source"),
+        ("node1,node2\nnode1,a\na,node1\n", ["--source", "node1", "--target", "node2"], "a node1"),
+        ("# u v\nu v\nv u\n", ["--no-header"], "v u"),
+        ("# u v\na u\nu a\n", [], "u a"),
+        ("u,v,key\n7,8,0\n8,7,0\n", [], "8 7"),
+        ("r,fbus,tbus\n0.1,7,8\n0.1,8,7\n", [], "8 7"),
+        ("id,init_node,term_node\n1,7,8\n2,8,7\n", [], "8 7"),
+        (",0,1\n0,a,b\n1,b,a\n", [], "b a"),
+        ("up,down\n1,2\n2,1\n", [], "2 1"),
+        ("Tank\nfrom,to\nTank,b\nb,Tank\n", ["--header"], "b Tank"),
+        ("1 2 5\n2 3 7\n3 1 4\n", [], "3 1"),
+        ("1,2,5\n2,3,7\n3,1,4\n", [], "3 1"),
+        ("0 1 1\n1 2 1\n2 0 1\n", [], "2 0"),
+        ("1 2 5\n2 3\n3 1 4\n", ["--cost", "3", "--default-cost", "1"], "2 3"),
+        ("0 1 1\n1 0 1\n1 2 0\n", [], "1 0"),
+        ("0 1 1\n1 0 1\n0 0 1\n", ["--source", "2", "--target", "3", "--where", "2=1"], "1 1"),
         ('"New York" Boston\nBoston "New York" # back\n', [], 'Boston "New York"'),
         ("New York,Los Angeles\nLos Angeles,New York\n", [], '"Los Angeles" "New York"'),
         ("(0,0) (0,1)\n(0,1) (0,0)\n", [], "(0,1) (0,0)"),
@@ -106,6 +129,7 @@ def test_other_encodings_are_kept(run, tmp_path):
     ],
 )
 def test_names_and_ends(run, text, options, witness):
+    options = "--both-ways", "keep", *options
     assert run(text, "--protect-all", "--witness", *options, name="net.txt") == (0, f"1\n{witness}\n", "")
 
 
@@ -129,7 +153,7 @@ def test_ways_to_name_the_protected(run, tmp_path):
         (PIPES, ["--protect-all", "--cost", "size"], "no column called 'size': the columns are 'id', 'from'"),
         (PIPES, ["--protect-all", "--cost", "to"], "a column of vertices"),
         (PIPES, ["--protect-all", "--time-limit", "3"], "is for --cost"),
-        (PIPES, ["--protect-all", "--output", "out.graphml"], "needs the same ending"),
+        (PIPES, ["--protect-all", "--output", "out.graphml"], "end the name in .txt or .csv"),
         (
             PIPES.replace("0.2", "-2"),
             ["--protect-all", "--cost", "length"],
@@ -137,21 +161,26 @@ def test_ways_to_name_the_protected(run, tmp_path):
         ),
         (PIPES.replace("0.2", ""), ["--protect-all", "--cost", "length"], "line 5: the cost is missing"),
         (PIPES.replace("0.2", "nan"), ["--protect-all", "--cost", "length"], "line 5: the cost 'nan' is not"),
-        ("from,to,c\na,b,inf\nb,a,inf\n", ["--protect", "a", "--cost", "c"], "cycle"),
+        ("from,to,c\na,b,inf\na,b,inf\n", ["--protect", "a", "--cost", "c"], "cycle"),
         (PIPES.replace("from,to", "up,down"), ["--protect-all"], "--source and --target"),
         (PIPES.partition("\n")[2], ["--protect-all"], "may hold the edges' ids"),
         ("1,10,11\n2,11,12\n3,12,10\n", ["--protect-all"], "may hold the edges' ids"),
         ("pipe,up,down\nx,a,b\nx,b,c\n", ["--protect-all"], "may be a header"),
-        ("up,down\n1,2\n2,1\n", ["--protect-all"], "--source and --target"),
+        (PIPES, ["--protect-all", "--header", "--no-header"], "choose one"),
+        (PIPES, ["--protect-all", "--default-cost", "1"], "is for --cost"),
+        (PIPES, ["--protect-all", "--cost", "length", "--default-cost=-1"], "a number from 0"),
+        (PIPES, ["--protect-all", "--where", "id"], "COLUMN=VALUE"),
+        (PIPES, ["--protect-all", "--where", "id=p9"], "no edge has 'id' equal to 'p9': it is 'p1', 'p2'"),
+        ("from,to\na,b\nfrom,to\nb,c\n", ["--protect-all"], "if line 3 only repeats the header"),
+        ("Tank\nfrom,to\nTank,b\n", ["--protect-all"], "line 1: this row may be a title"),
+        ("a,b\nb,c\nc,a\nfrom,to\nx,y\n", ["--protect-all"], "line 1: this row may be a title"),
+        (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", ["--protect-all"], "adjacency matrix"),
+        ("a b\nb c\n", ["--protect-all"], "use commas, or end the name in .txt"),
         ("source,target,from,to\na,b,c,d\n", ["--protect-all"], "--source and --target"),
         ("from,to\na,b\n\nc,\n", ["--protect-all"], "line 4: an edge needs two vertices"),
-        ("a b\nb c\nNew York a\n", ["--protect-all"], "line 3: this row has more than two names"),
-        ("a b\nb c\nd\n", ["--protect-all"], "line 3: an edge needs two vertices"),
-        ("a b 1\nb c 2\nNew York a 3\n", ["--protect-all"], "line 3: this row has more than two names"),
         ("up,down\na,b\nb,c\nc,a\n", ["--protect-all"], "'up,down' may be a header"),
         ("[TITLE]\nMains\n", ["--protect-all"], "EPANET"),
         ("a\nb\n", ["--protect-all"], "line 1: an edge needs two vertices"),
-        ("3 2 1\n1 2\n2 3\n", ["--protect-all"], "looks like the contest's"),
         ("\n", ["--protect-all"], "has no edges"),
     ],
 )
@@ -159,6 +188,88 @@ def test_bad_networks(run, text, options, message):
     status, out, err = run(text, *options)
     assert (status, out) == (2, "")
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a b\nb c\nNew York a\n", "line 3: this row has more than two names"),
+        ("a b 1\nb c 2\nNew York a 3\n", "line 3: this row has more than two names"),
+        ("a b\nb c\nd\n", "line 3: an edge needs two vertices"),
+        ("3 2 1\n1 2\n2 3\n", "looks like the contest's"),
+        ("3 3 2\n1 2\n2 3\n", "may be the numbers of vertices and edges"),
+        ("3 2\n1 2 0.5\n2 3 0.5\n", "may be the numbers of vertices and edges"),
+        ("1 2 3\n2 3\n3 4\n", "adjacency list"),
+        ("a b c d\nb c\nc\nd\n", "adjacency list"),
+        ("0.0 1.0 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "adjacency matrix"),
+        ("A pp B\nB pp C\nC pd A\n", "the middle column"),
+        ("0 0 1\n1 0 2\n2 1 2\n", "may hold the edges' ids"),
+        ("node1 node2\nnode2 node3\nnode3 node1\n", "may be a header"),
+        ("# tags\n#cats #dogs\n#dogs pets\npets #cats\n", "line 2: this comment may be an edge"),
+    ],
+)
+def test_lists_that_may_be_something_else(run, text, message):
+    status, out, err = run(text, "--protect-all", name="net.txt")
+    assert (status, out, message in err) == (2, "", True), err
+
+
+def test_a_heading_that_recurs_far_down(run):
+    text = (
+        "node1,node2\n" + "".join(f"node{at},node{at + 1}\n" for at in range(999, 1, -1)) + "node1000,node1\n"
+    )
+    text = text.replace("node2,node3\n", "") + "node2,node3\n"
+    assert "--no-header" in run(text, "--protect-all")[2]
+    assert run(text, "--protect-all", "--no-header") == (0, "1\n", "")
+    assert run(text, "--protect-all", "--header") == (0, "0\n", "")
+
+
+def test_a_line_of_sizes_is_kept_true(run, tmp_path):
+    run("3 3\n1 2\n2 3\n1 3\n", "--protect-all", "--header", "--output", tmp_path / "rest", name="net.txt")
+    assert (tmp_path / "rest").read_text() == "3 2\n1 2\n2 3\n"
+
+
+LINES = (
+    "from_bus,to_bus,km,in_service\n1,2,5,True\n2,3,,TRUE\n3,,x,False\n3,1,4,true\n1,2,1,False\n9,9,1,False\n"
+)
+
+
+def test_where_and_default_cost(run, tmp_path):
+    options = "--protect", "1,9", "--where", "in_service=True", "--cost", "km"
+    assert "line 3: the cost is missing; --default-cost" in run(LINES, *options)[2]
+    assert run(LINES, *options, "--default-cost", "0.5")[1] == "0.5\n"
+    found = json.loads(
+        run(LINES, *options, "--default-cost=inf", "--json", "--output", tmp_path / "rest.csv")[1]
+    )
+    assert (found["answer"], found["rows"]) == (4, [3])
+    assert (found["read"]["vertices"], found["read"]["edges"], found["read"]["skipped_rows"]) == (3, 3, 3)
+    assert (tmp_path / "rest.csv").read_text().splitlines() == LINES.splitlines()[:3]
+    assert run(LINES, "--protect-all", "--where", "in_service=false", "--where", "km=1.0")[1] == "1\n"
+
+
+@pytest.mark.parametrize("suffix", [".parquet", ".xlsx"])
+@pytest.mark.parametrize("rename", [str, lambda bus: 2 * bus, lambda bus: 10**12 - bus])
+def test_parquet_and_xlsx(on_file, tmp_path, suffix, rename):
+    ends = [[rename(bus) for bus in side] for side in ([1, 2, 3, 1], [2, 3, 1, 2])]
+    frame = pd.DataFrame(
+        {"u": ends[0], "v": ends[1], "km": [5, None, 4.5, 1], "on": [True, True, True, False]}
+    )
+    (frame.to_parquet if suffix == ".parquet" else frame.to_excel)(file := io.BytesIO(), index=False)
+    options = "--where", "on=True", "--cost", "km", "--default-cost", 9, "--witness"
+    options += "--removed", tmp_path / "cut.csv", "--output", tmp_path / f"rest{suffix}"
+    found = on_file("cycles", file.getvalue(), "--protect", rename(2), *options, name=f"net{suffix}")
+    assert found == (0, f"4.5\n{rename(3)} {rename(1)}\n", "")
+    assert (tmp_path / "cut.csv").read_text() == f"u,v,km,on\n{rename(3)},{rename(1)},4.5,True\n"
+    assert len((pd.read_parquet if suffix == ".parquet" else pd.read_excel)(tmp_path / f"rest{suffix}")) == 2
+    assert (
+        "'5' is not in the graph"
+        in on_file("cycles", file.getvalue(), "--protect", 5, name=f"net{suffix}")[2]
+    )
+
+
+def test_a_terminal_is_told_what_was_read(run, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    told = run("Mains\n" + PIPES + "p7,A,A,1\n", "--protect-all")[2]
+    assert "read 5 vertices and 7 edges, with 1 parallel edge and 1 loop; skipped 1 row\n" in told
 
 
 def test_the_input_is_never_overwritten(run, tmp_path):
@@ -199,17 +310,17 @@ def hard_network():
 def test_an_unproven_cut_is_written_with_a_notice(on_file, tmp_path, monkeypatch):
     text, protected = hard_network()
     options = "--protect", protected, "--cost", "cost", "--time-limit", 0, "--removed", tmp_path / "cut.csv"
-    solve = cycles.solve
+    solve = network.cut_graph
 
-    def interrupted(*arguments, **options):
-        raise cycles.Interrupted(cycles.Cut(**vars(solve(*arguments, **options)) | {"interrupted": True}))
+    def interrupted(*arguments):
+        return replace(solve(*arguments), interrupted=True)
 
     for expected in 4, 130:
         status, out, err = on_file("cycles", text, *options, name="net.csv")
         assert (status, "not proven cheapest; no cut costs less than" in err) == (expected, True)
         assert int(out) == sum(int(row["cost"]) for row in csv.DictReader((tmp_path / "cut.csv").open()))
         (tmp_path / "cut.csv").unlink()
-        monkeypatch.setattr(cycles, "solve", interrupted)
+        monkeypatch.setattr(network, "cut_graph", interrupted)
 
 
 @pytest.mark.parametrize("size", [20, 80_000])
@@ -226,59 +337,3 @@ def test_a_table_imports_only_what_its_size_needs(tmp_path, size):
     assert verify(edges, edges[0], found["removed"]) == cycles.solve(edges, edges[0]).count
     assert found["removed"] == [list(edges[at]) for at in found["rows"]]
     assert list(csv.reader((tmp_path / "cut.csv").open()))[1:] == found["removed"]
-
-
-def graphml(graph):
-    nx.write_graphml(graph, file := io.BytesIO())
-    return file.getvalue()
-
-
-def test_graphml_keeps_everything_else(on_file, tmp_path):
-    graph = nx.MultiGraph(name="mains")
-    graph.add_node("lonely", height=3.5)
-    for one, other, length in ("a", "<b>", 2), ("a", "<b>", 0.1), ("<b>", "é", 0.2), ("é", "a", 7):
-        graph.add_edge(one, other, length=length, note=f"{one} & {other}")
-    rest, cut = tmp_path / "rest.graphml", tmp_path / "cut.graphml.gz"
-    options = "--protect", "a,lonely", "--cost", "Length", "--output", rest, "--removed", cut
-    assert on_file("cycles", gzip.compress(graphml(graph)), *options, name="n.graphml.gz") == (0, "0.3\n", "")
-    rest, cut = nx.read_graphml(rest), nx.read_graphml(cut)
-    assert (dict(rest.nodes(data=True)), rest.name) == (dict(graph.nodes(data=True)), "mains")
-    assert sorted(length for *_, length in rest.edges(data="length")) == [2, 7]
-    assert {data["note"] for *_, data in cut.edges(data=True)} == {"a & <b>", "<b> & é"}
-
-
-def test_graphml_from_igraph(on_file, tmp_path):
-    graph = igraph.Graph.TupleList([("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")])
-    graph.write_graphml(str(tmp_path / "made"))
-    for name, count in ("a", 1), ("n0", 1), ("d", 0):
-        assert on_file("cycles", (tmp_path / "made").read_bytes(), "--protect", name) == (0, f"{count}\n", "")
-
-
-BARE = '<graphml>\n<key id="c"><default>5</default></key>\n<graph>\n<node id="a"/>\n{}</graph></graphml>'
-
-
-def test_graphml_defaults(on_file):
-    edges = '<edge source="a" target="a"/><edge source="a" target="a"><data key="c"> 2 </data></edge>'
-    assert on_file("cycles", BARE.format(edges), "--protect-all", "--cost", "c") == (0, "7\n", "")
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (graphml(nx.DiGraph([(1, 2)])), "this graph is directed"),
-        (BARE.format('<edge source="a" target="a" directed="true"/>'), "line 5: this edge is directed"),
-        (BARE.format('<edge source="a" target="b"/>'), "line 5: this edge ends at 'b'"),
-        (BARE.format('<edge source="a"/>'), "line 5: this <edge> has no target"),
-        (BARE.format('<edge source="a" target="a"><data key="c">x</data></edge>'), "line 5: the cost 'x'"),
-        (BARE.format("<hyperedge/>"), "hyperedge"),
-        (BARE.format("</graph><graph>"), "a second graph"),
-        (BARE.format("<a>" * 300), "nested"),
-        (BARE.format("<edge"), "line 5: is not well-formed"),
-        (graphml(nx.Graph([(1, 2)])), "no edge attribute called 'c'"),
-        ('<!DOCTYPE g [<!ENTITY a "aaaa">]>' + BARE.format("&a;"), "XML entity"),
-        ("<svg/>", "is not GraphML"),
-    ],
-)
-def test_bad_graphml(on_file, text, message):
-    status, _, err = on_file("cycles", text, "--protect-all", "--cost", "c", name="net.graphml")
-    assert (status, message in err) == (2, True), err

@@ -7,6 +7,7 @@ from upsolve.cli.solve import Command, Option, execute
 from upsolve.cycles import solve
 from upsolve.cycles.contest import format as contest
 from upsolve.formats.source import Source
+from upsolve.formats.suffixes import TABLE_SUFFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\
 echo 3 3 1  1 2  2 3  1 3 | upsolve cycles     `n m k`, then m edges; vertices 1 to k are protected
 upsolve cycles --witness graph.in              also the edges to remove
-upsolve cycles pipes.csv --protect A,B         an edge list, CSV, TSV or GraphML with named vertices
+upsolve cycles pipes.csv --protect A,B         a table, edge list, GraphML, GML, Pajek, .mtx or EPANET file
 upsolve cycles pipes.csv --protect A,B --cost length --removed cut.csv     the cheapest cut, as a file"""
 
 OPTIONS = (
@@ -24,12 +25,18 @@ OPTIONS = (
     Option("--protect-all", "... or all, which leaves a spanning forest", action="store_true"),
     Option("--source", "the column of one end, by heading or by number from 1", metavar="COLUMN"),
     Option("--target", "the column of the other end", metavar="COLUMN"),
+    Option("--header", "the first row is a header", action="store_true"),
+    Option("--no-header", "every row is an edge", action="store_true"),
+    Option("--worksheet", "which worksheet of an xlsx workbook to read", metavar="NAME"),
+    Option("--where", "keep only the edges that match; repeatable", action="append", metavar="COLUMN=VALUE"),
+    Option("--both-ways", "whether an edge and its reverse are one edge or two", choices=("merge", "keep")),
     Option("--cost", "minimise the total of this column or edge attribute", metavar="COLUMN"),
+    Option("--default-cost", "the cost of an edge that has none; inf means never cut", metavar="N"),
     Option("--time-limit", "seconds to spend on --cost (default: 60)", type=float, metavar="S"),
-    Option("--output", "write the network that remains, in the input's format", role="output", metavar="OUT"),
-    Option("--removed", "write the edges that are cut, in the input's format", role="output", metavar="OUT"),
+    Option("--output", "write the network that remains: same format, or .csv", role="output", metavar="OUT"),
+    Option("--removed", "write the edges that are cut, likewise", role="output", metavar="OUT"),
 )
-_NETWORKS = (".csv", ".tsv", ".graphml", ".edgelist", ".edges")
+_NETWORK_SUFFIXES = (*TABLE_SUFFIXES, ".graphml", ".gml", ".mtx", ".tntp", ".edgelist", ".edges")
 
 
 def main(arguments: list[str]) -> int:
@@ -38,10 +45,19 @@ def main(arguments: list[str]) -> int:
 
 def run(settings: SimpleNamespace) -> Report:
     with Source.open(settings.file, settings.encoding) as source:
-        if source.suffix in _NETWORKS or any(getattr(settings, o.name) is not o.default for o in OPTIONS):
+        if _is_network(source, settings):
             from upsolve.cli import network
 
             return network.run(source, settings)
         if settings.drawn:
             return Report(solution=contest.solution(solve(contest.read(source, settings.threads))))
         return Report(solution=contest.stream(source, settings.witness or settings.json, settings.threads))
+
+
+def _is_network(source: Source, settings: SimpleNamespace) -> bool:
+    """Some contests name their inputs .inp, as EPANET does, so for that and .net the content decides."""
+    if source.suffix in (".inp", ".net", ".paj") and source.starts_with((b"[", b";", b"*", b"%")):
+        return True
+    return source.suffix in _NETWORK_SUFFIXES or any(
+        getattr(settings, option.name) is not option.default for option in OPTIONS
+    )

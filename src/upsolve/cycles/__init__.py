@@ -15,4 +15,4 @@ if TYPE_CHECKING:
 def _story(result: Cut) -> Story:
     from upsolve.cycles.picture import describe
 
-    return describe(result)
+    return describe(result._merged or result)

@@ -1,7 +1,8 @@
-"""Names that come in Arrow arrays stay in one, and are not converted."""
+"""Names of vertices that become Python strings only when they are asked for."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
@@ -46,6 +47,31 @@ class ArrowNames(Sequence[str]):
         wanted = pyarrow.Array.from_buffers(pyarrow.large_string(), len(texts), buffers)
         found = compute.indices_nonzero(compute.is_in(self.array, wanted))
         return dict(zip(self.array.take(found).to_pylist(), found.to_pylist(), strict=True))
+
+
+class Numerals(Sequence[str]):
+    """Whole numbers as text, for files whose vertices are numbered."""
+
+    def __init__(self, numbers: Sequence[int]) -> None:
+        self.numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, vertex: Any) -> Any:
+        return str(self.numbers[vertex])
+
+    def numbers_of(self, names: Iterable[Hashable]) -> dict[Any, int]:
+        wanted = {
+            int(name): name
+            for name in names
+            if isinstance(name, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,19}", name)
+        }
+        if isinstance(self.numbers, range):
+            return {
+                name: self.numbers.index(number) for number, name in wanted.items() if number in self.numbers
+            }
+        return {wanted[number]: vertex for vertex, number in enumerate(self.numbers) if number in wanted}
 
 
 def as_indices(numbers: Any) -> Any:

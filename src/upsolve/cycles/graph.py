@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from upsolve.result import Record
-from upsolve.runtime.memory import filled
+from upsolve.errors import InputError
+from upsolve.result import Record, replace
+from upsolve.runtime.memory import amount, filled, require, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Sequence
-    from typing import Any
+    from typing import Any, Literal
+
+    # What an input says of its edges. "ordered" ones have a first end, yet may mean an undirected graph.
+    Direction = Literal["undirected", "directed", "ordered", "unstated"]
+
+MAX_VERTICES = MAX_EDGES = 2 * 10**9
+
+
+def check_size(vertices: int, edges: int) -> None:
+    if vertices > MAX_VERTICES or edges > MAX_EDGES:
+        raise InputError(
+            f"{vertices:,} vertices and {edges:,} edges would need up to {amount(4 * vertices + 8 * edges)} "
+            f"of memory; the limit is {MAX_EDGES:,} of each"
+        )
+    require(4 * vertices, f"{vertices:,} vertices")
 
 
 class Graph(Record):
@@ -20,6 +35,9 @@ class Graph(Record):
     protected: memoryview | int  # a mark of 0 or 1 for each vertex, or the last protected number
     costs: Sequence[Any] | None = None  # a list or an array, unchecked, where `as_graph` was given their name
     keys: Sequence[Hashable] | None = None  # what tells a multigraph's parallel edges apart
+    edge_ids: Sequence[str] | None = None  # such as pipes' ids; empty for an edge that has none
+    labels: tuple[Sequence[str], ...] = ()  # other ways to name the vertices; empty for one that has none
+    direction: Direction = "undirected"
 
     @property
     def size(self) -> int:
@@ -27,6 +45,24 @@ class Graph(Record):
 
     def name(self, vertex: int) -> Hashable:
         return vertex if self.names is None else self.names[vertex]
+
+    def edge_id(self, position: int) -> str | None:
+        """What the input calls an edge, if anything. A multigraph's keys that only count say nothing."""
+        if self.edge_ids is not None:
+            return self.edge_ids[position] or None
+        if self.keys is not None and not isinstance(self.keys[position], int):
+            return str(self.keys[position])
+        return None
+
+    def only(self, positions: memoryview) -> Graph:
+        """The same vertices, with only the edges at `positions`. Costs are left to the caller."""
+        from upsolve.cycles.kernels.edges import take_edges
+
+        ends = zeros("i", 2 * len(positions))
+        take_edges(self.ends, positions, ends)
+        keys = self.keys and [self.keys[at] for at in positions]
+        edge_ids = self.edge_ids and [self.edge_ids[at] for at in positions]
+        return replace(self, ends=ends, keys=keys, edge_ids=edge_ids, costs=None)
 
     def is_protected(self, vertex: int) -> bool:
         return vertex <= self.protected if isinstance(self.protected, int) else bool(self.protected[vertex])

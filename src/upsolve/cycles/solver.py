@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
-from upsolve.cycles.cutter import BATCH, Cutter
+from upsolve.cycles.fewest import cut_positions
 from upsolve.cycles.graph import Graph
-from upsolve.cycles.readers.objects import as_graph
+from upsolve.errors import InputError, check_callback, quote
 from upsolve.problem.drawable import Drawable
-from upsolve.result import lazy
-from upsolve.runtime.memory import CollectorPaused, zeros
+from upsolve.result import lazy, replace
+from upsolve.runtime.memory import CollectorPaused
+from upsolve.runtime.threads import thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Hashable, Iterable
-    from typing import Any
+    from collections.abc import Callable, Hashable
+    from typing import Any, Literal
+
+    import numpy
+    from numpy.typing import NDArray
+
+    from upsolve.cycles.both_ways import Pairing
+
+    Progress = Callable[[Any, Any], object]
+
+TIME_LIMIT = 60  # seconds
+_BOTH_WAYS = 'both_ways="{}"'
+_FEW_EDGES = 1 << 16  # cut in less time than threads take to pay for themselves
 
 
 class Cut(Drawable):
@@ -20,6 +32,9 @@ class Cut(Drawable):
 
     No cut costs less than `lower_bound`, and `optimal` says that this one is proven cheapest. `costs` has
     each edge's cost as it was given; without them it is None, and every edge costs 1.
+
+    An edge that was merged with its reverse counts once in `count` and `cost`, and both are in `positions`
+    and `removed`.
     """
 
     count: int
@@ -30,6 +45,7 @@ class Cut(Drawable):
     costs: tuple[Any, ...] | None = None
     graph: Graph
     _positions: memoryview
+    _merged: Cut | None = None  # the same cut in the graph with its pairs merged
     _compared = ("_positions",)
 
     @lazy
@@ -42,6 +58,13 @@ class Cut(Drawable):
     def positions(self) -> tuple[int, ...]:
         """Where the removed edges are in the input, in rising order."""
         return tuple(self._positions.tolist())
+
+    @property
+    def position_array(self) -> NDArray[numpy.int32]:
+        """`positions` as a read-only NumPy array, which costs nothing to make."""
+        import numpy
+
+        return numpy.frombuffer(self._positions.toreadonly(), numpy.int32)
 
     @lazy
     def removed(self) -> tuple[tuple[Hashable, ...], ...]:
@@ -60,18 +83,27 @@ class Interrupted(KeyboardInterrupt):
 
 def solve(
     edges: Any,
-    protected: Iterable[Hashable] | None = None,
+    protected: Any = None,
     *,
     costs: Any = None,
-    time_limit: float | None = 60,
-    progress: Callable[[Any, Any], object] | None = None,
+    source: Hashable = None,
+    target: Hashable = None,
+    both_ways: Literal["merge", "keep"] | None = None,
+    time_limit: float | None = TIME_LIMIT,
+    progress: Progress | None = None,
+    threads: int | None = None,
 ) -> Cut:
     """Remove the fewest edges so that no protected vertex lies on a cycle, in nearly linear time.
 
     `edges` are pairs of hashable vertices, an (m, 2) array, a NetworkX or igraph graph, a SciPy sparse
-    matrix or a data frame. Parallel edges and self-loops are cycles.
-    `protected=None` protects every vertex. Raises InputError for an edge that is no pair, and for a
-    protected name that no edge has.
+    matrix, or a data frame, whose ends are in the columns `source` and `target`. Parallel edges and
+    self-loops are cycles. `protected` is a collection of vertices; None protects them all. Raises InputError
+    for an edge that is no pair, and for a protected name that is not in the graph.
+
+    `both_ways="merge"` makes an edge and its reverse one edge, at the larger of their costs, and "keep"
+    leaves them parallel. Pairs and undirected graphs keep every edge. A directed graph, or a frame with many
+    edges both ways, raises InputError until you choose; but if ten or more pairs of equal cost are all that
+    it has, they are merged, with a warning.
 
     With `costs`, a number for each edge or the name of an attribute or column, the cut of least total cost
     is sought instead, which is NP-hard. A cost of inf means never cut. `progress(lower_bound, cost)` is
@@ -83,25 +115,75 @@ def solve(
     >>> solve([("A", "B"), ("B", "C"), ("C", "A")], protected={"A"}, costs=[5, 2, 7])
     Cut(count=1, cost=2, lower_bound=2, optimal=True, removed=(('B', 'C'),))
     """
+    check_callback(progress, "progress", "lower_bound, cost")
+    if not (both_ways is None or (isinstance(both_ways, str) and both_ways in ("merge", "keep"))):
+        raise InputError(f'both_ways is "merge", "keep" or None, not {quote(both_ways)}')
     named = isinstance(costs, str)
-    graph = as_graph(edges, protected, cost=costs if named else None)
-    if costs is None:
-        return _fewest_edges(graph)
-    from upsolve.cycles.least_cost.solve import cheapest_cut
+    if isinstance(edges, Graph):
+        graph = edges
+    else:
+        from upsolve.cycles.readers.objects import as_graph  # which the contest's path does without
 
-    fields = cheapest_cut(graph, graph.costs if named else costs, time_limit, progress)
-    cut = Cut(graph=graph, **fields)
+        graph = as_graph(edges, protected, costs if named else None, source, target, threads)
+    costs, pairing = graph.costs if named else costs, None
+    if both_ways is not None or graph.direction != "undirected":
+        costs, pairing = _settle_both_ways(graph, costs, both_ways)
+    cut = cut_graph(graph, costs, pairing, time_limit, progress, threads)
     if cut.interrupted:
         raise Interrupted(cut)
     return cut
 
 
-def _fewest_edges(graph: Graph) -> Cut:
-    cutter = Cutter(graph.order, graph.size, graph.protected, keep="positions")
-    scratch = zeros("i", min(2 * BATCH, len(graph.ends)))
-    for start in range(0, len(graph.ends), 2 * BATCH):
-        batch = graph.ends[start : start + 2 * BATCH]
-        scratch[: len(batch)] = batch
-        cutter.add(scratch[: len(batch)])
-    count = cutter.finish()
-    return Cut(count=count, cost=count, lower_bound=count, graph=graph, _positions=cutter.positions())
+def _settle_both_ways(graph: Graph, costs: Any, choice: str | None) -> tuple[Any, Pairing | None]:
+    """The costs, as a checked list if they had to be compared, and the pairs to merge."""
+    from upsolve.cycles.both_ways import may_merge, pairs_to_merge
+
+    if not may_merge(graph, choice):
+        return costs, None
+    if costs is not None:
+        from upsolve.cycles.least_cost.amounts import Amounts
+
+        costs = Amounts(costs, graph.size).given.tolist()
+    pairing = pairs_to_merge(graph, costs, choice, _BOTH_WAYS)
+    if pairing and choice is None:
+        import warnings
+
+        warnings.warn(pairing.notice(_BOTH_WAYS), stacklevel=3)
+    return costs, pairing
+
+
+def cut_graph(
+    graph: Graph,
+    costs: Any,
+    pairing: Pairing | None,
+    time_limit: float | None,
+    progress: Progress | None,
+    threads: int | None,
+) -> Cut:
+    """`solve` for a graph that has been read. After Ctrl-C it returns a cut that is `interrupted`."""
+    if pairing:
+        merged_costs = None if costs is None else pairing.merged_costs(costs)
+        merged = cut_graph(graph.only(pairing.leaders), merged_costs, None, time_limit, progress, threads)
+        given = None if costs is None else tuple(costs)
+        return replace(
+            merged, graph=graph, costs=given, _positions=pairing.members(merged._positions), _merged=merged
+        )
+    if costs is None:
+        positions = cut_positions(
+            graph, 1 if threads is None and graph.size <= _FEW_EDGES else thread_count(threads)
+        )
+        count = len(positions)
+        return Cut(count=count, cost=count, lower_bound=count, graph=graph, _positions=positions)
+    from upsolve.cycles.least_cost.solve import least_cost_cut
+
+    found = least_cost_cut(graph, costs, time_limit, progress, threads)
+    return Cut(
+        count=len(found.positions),
+        cost=found.cost,
+        lower_bound=found.lower_bound,
+        optimal=found.optimal,
+        interrupted=found.interrupted,
+        costs=found.costs,
+        graph=graph,
+        _positions=found.positions,
+    )

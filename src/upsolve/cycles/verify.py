@@ -8,7 +8,7 @@ import numpy
 from numpy.typing import NDArray
 
 from upsolve.cycles.kernels import search
-from upsolve.errors import Rejected, quote
+from upsolve.errors import Rejected, quote, refuse_masked
 
 Edges = Iterable[tuple[Hashable, Hashable]]
 Array = NDArray[Any]
@@ -16,6 +16,8 @@ Array = NDArray[Any]
 
 def verify(edges: Edges, protected: Collection[Hashable], removed: Edges) -> int:
     """Return the size of the cut if it leaves no protected vertex on a cycle; otherwise raise Rejected."""
+    refuse_masked(edges, "edges")
+    refuse_masked(removed, "removed")
     names, whole, cut = _numbered(edges, removed)
     marks = numpy.fromiter(map(protected.__contains__, names), numpy.uint8, len(names))
     if cycle := _protected_cycle(_remaining(whole, cut, names), marks):
@@ -29,7 +31,8 @@ def verify(edges: Edges, protected: Collection[Hashable], removed: Edges) -> int
 def _numbered(edges: Any, removed: Any) -> tuple[Sequence[Hashable], Array, Array]:
     """The vertices' names, and both lists as (m, 2) arrays of places among those."""
     if all(isinstance(part, numpy.ndarray) and part.dtype.kind == "i" for part in (edges, removed)):
-        order, removed = 1 + int(edges.max(initial=0)), removed.reshape(-1, 2)
+        edges, removed = edges.copy(), removed.reshape(-1, 2).copy()  # another thread may write to these
+        order = 1 + int(edges.max(initial=0))
         if edges.min(initial=0) >= 0 and order <= 2 * edges.size + 2**20:
             for at in numpy.flatnonzero((removed < 0) | (removed >= order)):
                 one, other = removed[at // 2].tolist()

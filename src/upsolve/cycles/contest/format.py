@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from upsolve.cycles.cutter import check_size
 from upsolve.cycles.fewest import Batch, Cutter
-from upsolve.cycles.graph import Graph
+from upsolve.cycles.graph import Graph, check_size
 from upsolve.cycles.kernels import edges
 from upsolve.errors import InputError, counted
 from upsolve.formats.integers import Block, Integers, pairs_as_text

@@ -1,4 +1,4 @@
-"""Numbers vertices that are Python objects."""
+"""Turns vertices into numbers and back. What comes from a caller is checked as it is copied."""
 
 from __future__ import annotations
 
@@ -39,11 +39,29 @@ def number_of(vertex: object, numbers: dict[object, int]) -> cy.int:
     return number
 
 
-def copy_ends(edges: list[tuple[int, int]], ends: cy.int[::1]) -> None:
-    """Fill `ends` from pairs of numbers."""
+def copy_ends(edges: list[tuple[int, int]], order: cy.int, ends: cy.int[::1]) -> bool:
+    """Fill `ends` from as many pairs of numbers. Returns whether all are vertices below `order`."""
     edge: cy.Py_ssize_t
+    one: cy.int
+    other: cy.int
     for edge in range(len(ends) // 2):
-        ends[2 * edge], ends[2 * edge + 1] = edges[edge]
+        one, other = edges[edge]
+        if not (0 <= one < order and 0 <= other < order):
+            return False
+        ends[2 * edge], ends[2 * edge + 1] = one, other
+    return True
+
+
+def mark_numbers(numbers: cy.const[cy.longlong][::1], marks: cy.uchar[::1]) -> int:
+    """Mark the vertices that are `numbers`. Returns the place of the first that is no vertex, or -1."""
+    stranger: cy.Py_ssize_t = -1
+    with cy.nogil:
+        for at in range(len(numbers)):
+            if 0 <= numbers[at] < len(marks):
+                marks[numbers[at]] = 1
+            elif stranger < 0:
+                stranger = at
+    return stranger
 
 
 def numbered_pairs(ends: cy.const[cy.int][::1], positions: cy.const[cy.int][::1]) -> tuple:

@@ -1,35 +1,23 @@
 """A graph from two columns of names."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Hashable, Iterable
+from typing import Any
 
 from upsolve.cycles.columns import ArrowNames, as_indices
-from upsolve.cycles.cutter import check_size
-from upsolve.cycles.graph import Graph
+from upsolve.cycles.graph import Graph, check_size
 from upsolve.cycles.readers.pairs import from_pairs
 from upsolve.errors import InputError
 from upsolve.runtime.memory import amount, require, zeros
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-_MOST_WORDS = 1 << 29  # of 8 bytes: keeps every size and place within the kernel's 32 bits
-
-
-def numbers_of(graph: Graph, names: Iterable[Hashable]) -> dict[Any, int]:
-    """The number of each of `names` that is a vertex's, and perhaps of others."""
-    if isinstance(graph.names, ArrowNames):
-        return graph.names.numbers_of(names)
-    return {name: number for number, name in enumerate(graph.names or ())}
+_MAX_WORDS = 1 << 29  # of 8 bytes: keeps every size and place within the kernel's 32 bits
 
 
 def from_columns(one: Any, other: Any) -> Graph:
     """Every vertex is protected. The columns are lists, or chunked arrays of strings without nulls."""
     if isinstance(one, list):
-        return from_pairs(list(zip(one, other, strict=True)), None)
+        return from_pairs(list(zip(one, other, strict=True)))
+    if not len(one):
+        return from_pairs([])
     import numpy
     import pyarrow
 
@@ -39,7 +27,7 @@ def from_columns(one: Any, other: Any) -> Graph:
     strings = pyarrow.concat_arrays([chunk.cast("large_string") for chunk in one.chunks + other.chunks])
     count, (_, offsets, text) = len(strings), strings.buffers()
     room = 2 * count + text.size // 8 + 1
-    if room >= _MOST_WORDS:
+    if room >= _MAX_WORDS:
         raise InputError(
             f"{len(one):,} edges with {amount(text.size)} of names are too many; number the vertices"
         )

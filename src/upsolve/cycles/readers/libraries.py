@@ -1,49 +1,51 @@
-"""Graphs from NetworkX, igraph, SciPy and data frames. A library that is not loaded cannot have made one."""
+"""Graphs from NetworkX, igraph and SciPy. Every vertex is protected."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Hashable, Iterable
-from typing import Any
-
-from upsolve.cycles.cutter import check_size
-from upsolve.cycles.graph import Graph
-from upsolve.cycles.readers.pairs import directed, from_array, from_pairs, marks_of, unknown_vertex
+from upsolve.cycles.graph import Graph, check_size
+from upsolve.cycles.kernels.naming import copy_ends
+from upsolve.cycles.kernels.symmetry import upper_triangle
+from upsolve.cycles.readers.pairs import from_pairs
 from upsolve.errors import InputError, quote
 from upsolve.result import replace
 from upsolve.runtime.memory import CollectorPaused, zeros
 
-Protected = Iterable[Hashable] | None
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
-def from_library(edges: Any, protected: Protected, cost: str | None) -> Graph | None:
-    if type(edges).__module__.startswith("networkx") and type(edges).__name__.startswith(("In", "Out")):
-        raise directed("these edges are directed", "to ignore directions, pass graph.to_undirected()")
-    for module, kind, convert in (
-        ("networkx", "Graph", _from_networkx),
-        ("igraph", "GraphBase", _from_igraph),
-        ("scipy.sparse", "sparray", _from_matrix),
-        ("scipy.sparse", "spmatrix", _from_matrix),
-        ("pandas", "DataFrame", _from_frame),
-        ("polars", "DataFrame", _from_frame),
-        ("pyarrow", "Table", _from_frame),
-        ("pyarrow", "RecordBatch", _from_frame),
-    ):
-        if isinstance(edges, getattr(sys.modules.get(module), kind, ())):
-            with CollectorPaused():
-                return convert(edges, protected, cost)
-    return None
-
-
-def _from_networkx(network: Any, protected: Protected, cost: str | None) -> Graph:
-    if network.is_directed():
-        raise directed("this graph is directed", "to ignore directions, pass graph.to_undirected()")
+def from_networkx(network: Any, cost: str | None) -> Graph:
     options = {"keys": True} if network.is_multigraph() else {}
-    edges = [*iter(network.edges(data=cost or False, **options))]  # a view's length takes a pass of its own
-    pairs = edges if not options and not cost else [edge[:2] for edge in edges]
-    keys = [edge[2] for edge in edges] if options else None
-    graph = replace(from_pairs(pairs, protected, list(network)), keys=keys)
+    with CollectorPaused():
+        edges = [*iter(network.edges(data=cost or False, **options))]  # a view's length takes a pass
+        pairs = edges if not options and not cost else [edge[:2] for edge in edges]
+    graph = replace(
+        from_pairs(pairs, network),
+        keys=[edge[2] for edge in edges] if options else None,
+        direction="directed" if network.is_directed() else "undirected",
+    )
     return graph if cost is None else _with_costs(graph, [edge[-1] if cost else None for edge in edges], cost)
+
+
+def from_igraph(network: Any, cost: str | None) -> Graph:
+    """Vertices are called by their `name` if they have one."""
+    order = network.vcount()
+    check_size(order, network.ecount())
+    with CollectorPaused():
+        edges = network.get_edgelist()
+        ends = zeros("i", 2 * len(edges))
+        valid = copy_ends(edges, order, ends)
+        del edges  # before the collector can look at them
+    names = network.vs["name"] if "name" in network.vertex_attributes() else None
+    if not valid or (names is not None and len(names) != order):
+        raise InputError("this graph changed while it was being read")
+    direction: Any = "directed" if network.is_directed() else "undirected"
+    graph = Graph(ends=ends, order=order, names=names, protected=order, direction=direction)
+    if cost is None:
+        return graph
+    costs = network.es[cost] if cost in network.edge_attributes() else [None] * graph.size
+    return _with_costs(graph, costs, cost)
 
 
 def _with_costs(graph: Graph, costs: list[Any], name: str) -> Graph:
@@ -53,137 +55,54 @@ def _with_costs(graph: Graph, costs: list[Any], name: str) -> Graph:
     return replace(graph, costs=costs)
 
 
-def _from_igraph(network: Any, protected: Protected, cost: str | None) -> Graph:
-    """Vertices are called by their `name` if they have one. As in igraph, an index will also do."""
-    from upsolve.cycles.kernels.naming import copy_ends
-
-    if network.is_directed():
-        raise directed(
-            "this graph is directed", "to ignore directions, pass graph.as_undirected(mode='each')"
-        )
-    order, size = network.vcount(), network.ecount()
-    check_size(order, size)
-    ends = zeros("i", 2 * size)
-    copy_ends(network.get_edgelist(), ends)
-    names = network.vs["name"] if "name" in network.vertex_attributes() else None
-    graph = Graph(ends=ends, order=order, names=names, protected=order)
-    if protected is not None:
-        graph = replace(graph, protected=_marks(protected, order, names))
-    if cost is None:
-        return graph
-    return _with_costs(graph, network.es[cost] if cost in network.edge_attributes() else [None] * size, cost)
-
-
-def _marks(protected: Iterable[Any], order: int, names: list[Any] | None = None) -> memoryview:
-    """For vertices that are known by `names` or else by their numbers, all of them."""
-    numbers: dict[Any, int] = {}
-    for number, name in enumerate(names or ()):
-        if isinstance(name, Hashable):
-            numbers[name] = -1 if name in numbers else number
-    marks = zeros("B", order)
-    for vertex in protected.tolist() if hasattr(protected, "tolist") else protected:
-        if isinstance(vertex, bool):
-            raise InputError("protected lists the vertices themselves, and is not a mask")
-        if isinstance(vertex, Hashable) and vertex in numbers:
-            if numbers[vertex] < 0:
-                raise InputError(f"several vertices are called {quote(vertex)}: protect one by its index")
-            marks[numbers[vertex]] = 1
-        elif hasattr(vertex, "__index__") and 0 <= vertex.__index__() < order:
-            marks[vertex.__index__()] = 1
-        else:
-            raise unknown_vertex(vertex, names or ())
-    return marks
-
-
-def _from_matrix(matrix: Any, protected: Protected, cost: str | None) -> Graph:
-    """The edges are the entries on and above the diagonal that are not 0, row by row."""
-    import numpy
-
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"an adjacency matrix is square, and this one has shape {matrix.shape}")
+def from_matrix(matrix: Any, cost: str | None) -> Graph:
+    """The edges are the entries that are not 0, row by row; if it is symmetric, from the diagonal on."""
+    shape = matrix.shape
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise InputError(f"an adjacency matrix is square, and this one has shape {shape}")
     if cost not in (None, "weight"):
         raise InputError(f"a matrix has no attribute {quote(cost)}: for its entries, pass costs='weight'")
-    order = matrix.shape[0]
-    check_size(order, matrix.nnz)
-    rows = matrix.tocsr(copy=True)
+    if matrix.format in ("csr", "csc") and (graph := _if_symmetric(matrix, shape[0], cost)):
+        return graph
+    check_size(shape[0], matrix.nnz)
+    rows = matrix.copy()
+    try:
+        if rows.format in ("csr", "csc", "bsr"):
+            rows.check_format()  # SciPy's own conversions trust the indices
+    except ValueError as error:
+        raise InputError(f"this matrix is damaged: {error}") from None
+    rows = rows.tocsr()
     rows.sum_duplicates()
     rows.eliminate_zeros()
     if (rows.data != rows.data).any():
         raise InputError("this matrix has an entry that is NaN")
-    mirror = rows.T.tocsr()
-    if not all(
-        numpy.array_equal(getattr(rows, part), getattr(mirror, part))
-        for part in ("indptr", "indices", "data")
-    ):
-        raise directed(
-            "this matrix is not symmetric, so its graph is directed", "to ignore directions, pass A + A.T"
-        )
-    entries = rows.tocoo(copy=False)
-    upper = numpy.flatnonzero(entries.row <= entries.col)
-    ends = zeros("i", 2 * len(upper))
-    numpy.asarray(ends)[0::2], numpy.asarray(ends)[1::2] = entries.row[upper], entries.col[upper]
-    marks = order if protected is None else _marks(protected, order)
-    return Graph(ends=ends, order=order, protected=marks, costs=entries.data[upper] if cost else None)
+    return _if_symmetric(rows, shape[0], cost) or _as_directed(rows.tocoo(), cost)
 
 
-def _from_frame(frame: Any, protected: Protected, cost: str | None) -> Graph:
+def _if_symmetric(rows: Any, order: int, cost: str | None) -> Graph | None:
+    """None unless the matrix is symmetric, and stored in order and without zeros."""
     import numpy
 
-    from upsolve.cycles.readers.headings import usual_ends
-
-    by_arrow = hasattr(frame, "num_rows")
-    labels = list(frame.schema.names if by_arrow else frame.columns)
-    if cost is not None and labels.count(cost) != 1:
-        raise InputError(f"no one column is called {quote(cost)}: the columns are {quote(labels, 200)}")
-    others = tuple(at for at, label in enumerate(labels) if cost is None or label != cost)
-    choices: list[tuple[int, ...]] = [*usual_ends(list(map(str, labels)))] or [others]
-    if len(choices) != 1 or len(choices[0]) != 2:
-        raise InputError(
-            f"the columns are {quote(labels, 200)}: pass a frame of just the two that are the ends"
-        )
-
-    def column(at: int) -> Any:
-        cells = (
-            frame.column(at) if by_arrow else frame.iloc[:, at] if hasattr(frame, "iloc") else frame[:, at]
-        )
-        missing = numpy.asarray(cells.isna() if hasattr(cells, "isna") else cells.is_null())
-        if missing.any():
-            raise InputError(f"row {missing.argmax()} of column {quote(labels[at])} is missing")
-        return cells
-
-    graph = _from_series(column(choices[0][0]), column(choices[0][1]), protected)
-    return graph if cost is None else replace(graph, costs=_as_costs(column(labels.index(cost))))
+    values = rows.data
+    size = len(values)
+    check_size(order, size)
+    starts, columns = rows.indptr.astype(numpy.int32), rows.indices.astype(numpy.int32)  # copies
+    if len(starts) != order + 1 or len(columns) != size or numpy.count_nonzero(values) != size:
+        return None
+    ends, entries, mirrors = zeros("i", 2 * size), zeros("i", size), zeros("i", size)
+    count = upper_triangle(starts, columns, zeros("i", order), ends, entries, mirrors)
+    if count < 0:
+        return None
+    costs = values.take(entries[:count])
+    if numpy.count_nonzero(costs != values.take(mirrors[:count])):
+        return None
+    return Graph(ends=ends[: 2 * count], order=order, protected=order, costs=costs if cost else None)
 
 
-def _as_list(cells: Any) -> list[Any]:
-    return list(cells.to_pylist() if hasattr(cells, "to_pylist") else cells.to_list())
-
-
-def _as_costs(cells: Any) -> Any:
+def _as_directed(entries: Any, cost: str | None) -> Graph:
     import numpy
 
-    kind = str(cells.type if hasattr(cells, "to_pylist") else cells.dtype).lower()
-    return numpy.array(cells) if kind.startswith(("float", "double")) else _as_list(cells)
-
-
-def _from_series(one: Any, other: Any, protected: Protected) -> Graph:
-    import numpy
-
-    from upsolve.cycles.readers.columns import from_columns, numbers_of
-
-    kinds = {str(side.type if hasattr(side, "to_pylist") else side.dtype).lower() for side in (one, other)}
-    if kinds <= {"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32"}:
-        return from_array(numpy.stack([numpy.asarray(one), numpy.asarray(other)], axis=1), protected)
-    pyarrow = sys.modules.get("pyarrow")
-    if not (len(one) and pyarrow and kinds <= {"str", "string", "large_string", "string_view"}):
-        return from_pairs(list(zip(_as_list(one), _as_list(other), strict=True)), protected)
-    sides = [side.to_arrow() if hasattr(side, "to_arrow") else side for side in (one, other)]
-    sides = [side if hasattr(side, "to_pylist") else pyarrow.array(side) for side in sides]
-    graph = from_columns(*(pyarrow.chunked_array(getattr(side, "chunks", [side])) for side in sides))
-    if protected is None:
-        return graph
-    numbers = numbers_of(graph, protected := list(protected))
-    for vertex in protected:
-        if not isinstance(vertex, str) or vertex not in numbers:
-            raise unknown_vertex(vertex, graph.names or ())
-    return replace(graph, protected=marks_of(protected, numbers, graph.order))
+    order, ends = entries.shape[0], zeros("i", 2 * entries.nnz)
+    numpy.asarray(ends)[0::2], numpy.asarray(ends)[1::2] = entries.row, entries.col
+    costs = entries.data if cost else None
+    return Graph(ends=ends, order=order, protected=order, costs=costs, direction="directed")

@@ -1,32 +1,51 @@
-"""Chooses the reader for whatever `solve` takes."""
+"""Chooses the reader for whatever `solve` takes. A library that is not loaded cannot have made it."""
 
 from __future__ import annotations
 
+import sys
+
 from upsolve.cycles.graph import Graph
+from upsolve.cycles.readers import libraries
 from upsolve.cycles.readers.pairs import from_array, from_pairs
+from upsolve.cycles.readers.protection import protect
 from upsolve.errors import InputError, quote
+from upsolve.result import replace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable
     from typing import Any
 
+_FRAMES = (("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch"))
 
-def as_graph(edges: Any, protected: Iterable[Hashable] | None, cost: str | None = None) -> Graph:
+
+def as_graph(
+    edges: Any, protected: Any, cost: str | None, source: Any, target: Any, threads: int | None
+) -> Graph:
     """`cost` names the edge attribute or the column that fills `costs`."""
-    if isinstance(edges, Graph):
-        return edges
-    if isinstance(protected, str | bytes) or not (protected is None or hasattr(protected, "__iter__")):
-        raise InputError(f"protected is a collection of vertices: for one, write {{{quote(protected)}}}")
-    if not isinstance(edges, list | tuple):
-        from upsolve.cycles.readers.libraries import from_library
+    if source is None and target is None:
+        if _is_a(edges, "igraph", "GraphBase"):
+            return protect(libraries.from_igraph(edges, cost), protected, "index")
+        if _is_a(edges, "scipy.sparse", "sparray") or _is_a(edges, "scipy.sparse", "spmatrix"):
+            return protect(libraries.from_matrix(edges, cost), protected)
+        if _is_a(edges, "networkx", "Graph"):
+            return protect(libraries.from_networkx(edges, cost), protected)
+    if not isinstance(edges, list | tuple) and any(_is_a(edges, *kind) for kind in _FRAMES):
+        from upsolve.cycles.readers.frames import from_frame
 
-        if graph := from_library(edges, protected, cost):
-            return graph
+        return protect(from_frame(edges, cost, source, target, threads), protected, "name")
+    if source is not None or target is not None:
+        raise InputError("source= and target= name the columns of a data frame, and this is none")
     if cost is not None:
         raise InputError(f"these edges have no attribute {quote(cost)}: give one cost for each edge instead")
     if hasattr(edges, "__array__"):
-        return from_array(edges, protected)
+        return protect(from_array(edges, threads), protected, "isolated")
     if isinstance(edges, str | bytes) or not hasattr(edges, "__iter__"):
         raise InputError(f"edges should be pairs of vertices, an array or a graph, not {quote(edges)}")
-    return from_pairs(list(edges), protected)
+    graph = from_pairs(list(edges))
+    if type(edges).__module__.startswith("networkx") and type(edges).__name__.startswith(("In", "Out")):
+        graph = replace(graph, direction="directed")  # a view of a DiGraph's edges
+    return protect(graph, protected, "isolated")
+
+
+def _is_a(edges: object, module: str, kind: str) -> bool:
+    return isinstance(edges, getattr(sys.modules.get(module), kind, ()))

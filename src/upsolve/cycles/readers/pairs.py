@@ -1,95 +1,76 @@
-"""Graphs from pairs of vertices, in a list or an array."""
+"""Graphs from pairs of vertices, in a list or an array. Every vertex is protected."""
 
 from __future__ import annotations
 
-from upsolve.cycles.cutter import check_size
-from upsolve.cycles.graph import Graph
-from upsolve.errors import InputError, quote
-from upsolve.result import replace
-from upsolve.runtime.memory import zeros
+from upsolve.cycles.graph import Graph, check_size
+from upsolve.cycles.kernels.naming import number_ends
+from upsolve.errors import InputError, quote, refuse_masked
+from upsolve.runtime.memory import require, zeros
+from upsolve.runtime.threads import pipeline, thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable, Mapping
+    from collections.abc import Hashable, Iterable
     from typing import Any
 
+_BLOCK = 1 << 15  # edges that are copied and checked while they are in the cache
+_STRETCH = 1 << 18  # edges that one thread copies: a huge page of them
 
-def from_pairs(edges: list[Any], protected: Iterable[Hashable] | None, vertices: Any = None) -> Graph:
-    """`vertices`, if given, are all that there are, the isolated ones too."""
-    from upsolve.cycles.kernels.naming import number_ends
 
+def from_pairs(edges: list[Any], vertices: Iterable[Hashable] = ()) -> Graph:
+    """`vertices` are numbered first, whether they have edges or not."""
     check_size(0, len(edges))
-    numbers: dict[Any, int] = {vertex: number for number, vertex in enumerate(vertices or ())}
+    numbers: dict[Any, int] = {}
+    for vertex in vertices:
+        numbers.setdefault(vertex, len(numbers))
     ends = zeros("i", 2 * len(edges))
     if (stop := number_ends(edges, numbers, ends)) < len(edges):
         raise InputError(f"edge {stop} is {quote(edges[stop])}, not a pair of hashable vertices without NaN")
-    graph = Graph(ends=ends, order=len(numbers), names=list(numbers), protected=len(numbers))
-    if protected is None:
-        return graph
-    # A list of edges cannot show an isolated vertex, so among numbered vertices any number will do.
-    any_number = vertices is None and (not numbers or any(hasattr(name, "__index__") for name in numbers))
-    return replace(graph, protected=marks_of(protected, numbers, graph.order, any_number))
+    return Graph(ends=ends, order=len(numbers), names=list(numbers), protected=len(numbers))
 
 
-def marks_of(
-    protected: Iterable[Hashable], numbers: Mapping[Any, int], order: int, any_number: bool = False
-) -> memoryview:
-    marks = zeros("B", order)
-    for vertex in protected:
-        try:
-            marks[numbers[vertex]] = 1
-        except (KeyError, TypeError):
-            if not (any_number and hasattr(vertex, "__index__")):
-                raise unknown_vertex(vertex, numbers) from None
-    return marks
-
-
-def directed(what: str, remedy: str) -> InputError:
-    return InputError(f"{what}, and cutting directed cycles is another problem, which is NP-hard; {remedy}")
-
-
-def unknown_vertex(vertex: object, names: Iterable[Hashable]) -> InputError:
-    from difflib import get_close_matches
-    from itertools import islice
-
-    spelled = {str(name).casefold(): name for name in islice(names, 100_000)}
-    near = " or ".join(quote(spelled[name]) for name in get_close_matches(str(vertex).casefold(), spelled))
-    hint = f"; did you mean {near}?" if near else ""
-    return InputError(f"protected vertex {quote(vertex)} is not in the graph{hint}")
-
-
-def from_array(edges: Any, protected: Iterable[Hashable] | None) -> Graph:
+def from_array(edges: Any, threads: int | None = 1) -> Graph:
+    """Small whole numbers are their own vertices, and the graph has no names."""
     import numpy
 
-    array = numpy.asarray(edges)
+    refuse_masked(edges, "edges")
+    array = numpy.asarray(edges).view()
     if array.shape != (0,) and (array.ndim != 2 or array.shape[1] != 2):
         raise InputError(f"an array of edges has shape (m, 2), not {array.shape}")
     check_size(0, len(array))
     if array.dtype.kind not in "iu" or not array.size:
-        return from_pairs(array.tolist(), protected)
-    if protected is not None and not isinstance(protected, numpy.ndarray):
-        protected = list(protected)
-        if not all(hasattr(kind, "__index__") for kind in set(map(type, protected))):
-            return from_pairs(array.tolist(), protected)
-    chosen = numpy.asarray(() if protected is None else protected)
-    if chosen.dtype.kind == "b":
-        raise InputError("protected lists the vertices themselves; for a mask, pass numpy.flatnonzero(mask)")
-    if chosen.size and (chosen.dtype.kind not in "iu" or chosen.ndim != 1):
-        return from_pairs(array.tolist(), protected)
+        return from_pairs(array.tolist())
+    require(4 * array.size, f"{len(array):,} edges")
     ends = zeros("i", array.size)
     numbered = numpy.frombuffer(ends, numpy.int32).reshape(array.shape)
-    order, names = int(array.max()) + 1, None
-    if array.min() >= 0 and order <= min(4 * array.size + 1024, 2**31 - 1):
-        numbered[...] = array
-        chosen = chosen[(chosen >= 0) & (chosen < order)].astype(numpy.intp)
-    else:  # too sparse to index by
-        unique, inverse = numpy.unique(array, return_inverse=True)
-        numbered[...] = inverse.reshape(array.shape)
-        order, names = len(unique), unique.tolist()
-        wanted = set(chosen.tolist())
-        chosen = numpy.array([name in wanted for name in names])
-    if protected is None:
-        return Graph(ends=ends, order=order, names=names, protected=order)
-    marks = zeros("B", order)
-    numpy.frombuffer(marks, numpy.uint8)[chosen] = 1
-    return Graph(ends=ends, order=order, names=names, protected=marks)
+    order = _copy(array, numbered, threads)
+    if order <= min(4 * array.size + 1024, 2 * 10**9):
+        return Graph(ends=ends, order=order, protected=order)
+    # Too sparse to index by. The sort gets a copy of its own, as a kernel would.
+    unique, inverse = numpy.unique(array.flatten(), return_inverse=True)
+    numbered[...] = inverse.reshape(array.shape)
+    return Graph(ends=ends, order=len(unique), names=unique.tolist(), protected=len(unique))
+
+
+def _copy(array: Any, numbered: Any, threads: int | None) -> int:
+    """Returns one more than the largest number, or at least 2^31 if any is negative or does not fit.
+
+    The copy itself is measured, because another thread may be writing to the original.
+    """
+    import numpy
+
+    def copy_stretch(first: int) -> int:
+        largest = 0
+        for start in range(first, min(first + _STRETCH, len(array)), _BLOCK):
+            block, copy = array[start : start + _BLOCK], numbered[start : start + _BLOCK]
+            copy[...] = block
+            if array.itemsize > 4 and int(numpy.bitwise_or.reduce(block, axis=None)) >> 31:
+                return 1 << 31
+            largest = max(largest, int(copy.view(numpy.uint32).max()))
+        return largest
+
+    if len(array) <= _STRETCH:
+        return copy_stretch(0) + 1
+    maxima: list[int] = []
+    pipeline(range(0, len(array), _STRETCH), copy_stretch, maxima.append, threads=thread_count(threads))
+    return max(maxima) + 1

@@ -2,7 +2,9 @@ import gc
 import pickle
 import subprocess
 import sys
+import threading
 from decimal import Decimal
+from functools import partial
 
 import igraph
 import networkx as nx
@@ -74,11 +76,14 @@ def test_frames(case, rename):
     protected = {rename(vertex) for vertex in case[1] if any(vertex in edge for edge in case[0])}
     ends = [[edge[side] for edge in edges] for side in (0, 1)]
     expected = cycles.solve(edges, protected)
+    solve = partial(cycles.solve, both_ways="keep")
     for frame in FRAMES:
-        cut = cycles.solve(frame({"left": ends[0], "right": ends[1]}), protected)
+        cut = solve(frame({"left": ends[0], "right": ends[1]}), protected)
         assert pickle.loads(pickle.dumps(cut)) == cut == expected
         wide = frame({"id": list(range(len(edges))), "To": ends[1], "From": ends[0]})
-        assert cycles.solve(wide, iter(protected)) == expected
+        assert solve(wide, iter(protected)) == expected
+        named = frame({"from": ends[0], "to": ends[0], "a": ends[0], "b": ends[1]})
+        assert solve(named, protected, source="a", target="b") == expected
 
 
 def test_costs_by_name():
@@ -98,7 +103,7 @@ def test_costs_by_name():
 
 
 def test_the_result_outlives_changes_to_the_input():
-    frame = pd.DataFrame({"a": ["x", "y"], "b": ["y", "x"]})
+    frame = pd.DataFrame({"a": ["y", "y"], "b": ["x", "x"]})
     cut = cycles.solve(frame)
     frame.iloc[1] = "z"
     assert cut.removed == (("y", "x"),)
@@ -107,10 +112,10 @@ def test_the_result_outlives_changes_to_the_input():
 @pytest.mark.parametrize(
     ("edges", "protected", "cause"),
     [
-        (nx.DiGraph([(1, 2)]), None, "directed.*to_undirected"),
+        (nx.DiGraph([(1, 2)]), None, "directed.*both_ways"),
         (nx.MultiDiGraph(), None, "directed"),
-        (igraph.Graph([(0, 1)], directed=True), None, "directed.*as_undirected"),
-        (sparse.csr_array([[0, 1], [0, 0]]), None, "not symmetric"),
+        (igraph.Graph([(0, 1)], directed=True), None, "directed.*both_ways"),
+        (sparse.csr_array([[0, 1], [0, 0]]), None, "directed"),
         (sparse.csr_array((2, 3)), None, "square"),
         (sparse.csr_array([[np.nan]]), None, "NaN"),
         (sparse.csr_array((2, 2)), [2], "2 is not in the graph"),
@@ -118,7 +123,7 @@ def test_the_result_outlives_changes_to_the_input():
         (nx.path_graph(3), [3], "3 is not in the graph"),
         (igraph.Graph(2), [-1], "-1 is not in the graph"),
         (igraph.Graph(2, vertex_attrs={"name": ["a", "a"]}), ["a"], "several vertices"),
-        (pd.DataFrame({"id": [1], "a": [2], "b": [3]}), None, "just the two"),
+        (pd.DataFrame({"id": [1], "a": [2], "b": [3]}), None, "source= and target="),
         (pd.DataFrame({"a": ["pump"], "b": ["tank"]}), ["Pump"], "did you mean 'pump'"),
         (pl.DataFrame({"a": ["1"], "b": ["2"]}), [1], "did you mean '1'"),
         *[(frame({"a": ["x", None], "b": ["y", "z"]}), None, "row 1 of column 'a'") for frame in FRAMES],
@@ -140,3 +145,89 @@ def test_a_directed_graphs_edges_are_refused_too():
     with pytest.raises(InputError, match="directed"):
         cycles.solve(nx.DiGraph([(1, 2), (2, 1)]).edges)
     assert cycles.solve(nx.cycle_graph(3).edges).count == 1
+
+
+@pytest.mark.small
+@given(st.lists(st.sampled_from([0, 0, 1, 2]), min_size=16, max_size=16), st.booleans())
+def test_any_square_matrix(entries, mirrored):
+    dense = np.reshape(entries, (4, 4))
+    dense = np.maximum(dense, dense.T) if mirrored else dense
+    stored = np.triu(dense) if (dense == dense.T).all() else dense
+    backwards = sparse.csr_array(
+        (dense[:, ::-1].ravel(), np.tile([3, 2, 1, 0], 4), np.arange(0, 17, 4))
+    )  # unsorted, and with zeros
+    for matrix in sparse.csr_array(dense), sparse.csc_array(dense), backwards:
+        cut = cycles.solve(matrix, both_ways="keep")
+        assert cut == cycles.solve(np.argwhere(stored))
+
+
+@pytest.mark.small
+@pytest.mark.parametrize(("part", "value"), [("indices", 10**9), ("indices", -5), ("indptr", 10**9)])
+def test_a_damaged_matrix(part, value):
+    matrix = sparse.csr_array(np.ones((3, 3)))
+    getattr(matrix, part)[1] = value
+    with pytest.raises(InputError, match="damaged"):
+        cycles.solve(matrix)
+
+
+def test_an_igraph_that_changes_while_it_is_read():
+    class Growing(igraph.Graph):
+        def get_edgelist(self):
+            self.add_vertices(10**6)
+            self.add_edge(0, 10**6)
+            return super().get_edgelist()
+
+    with pytest.raises(InputError, match="changed"):
+        cycles.solve(Growing(2))
+
+
+def test_an_array_that_another_thread_writes_to():
+    edges, done = np.random.default_rng(1).integers(1000, size=(300_000, 2)), threading.Event()
+
+    def scribble():
+        while not done.is_set():
+            edges[-1000:] = 2 * 10**9
+            edges[-1000:] = 7
+
+    thread = threading.Thread(target=scribble)
+    thread.start()
+    try:
+        for _ in range(12):
+            graph = cycles.solve(edges, [1]).graph
+            assert 0 <= np.min(graph.ends) <= np.max(graph.ends) < graph.order
+    finally:
+        done.set()
+        thread.join()
+
+
+@pytest.mark.parametrize("kind", ["i1", "u1", ">i2", "i4", "u4", "i8", "u8", ">i8"])
+def test_every_kind_of_integer(kind):
+    limits = np.iinfo(kind)
+    for far in 3, limits.min, limits.max, min(limits.max, 2**32):
+        edges = [(1, 2), (2, 0), (far, 1), (far, far)]
+        for array in np.array(edges, kind), np.array(edges, kind, order="F"):
+            assert cycles.solve(array, np.array([far], kind)) == cycles.solve(edges, [far])
+
+
+def test_positions_as_an_array():
+    cut = cycles.solve(np.array([(0, 1), (1, 0), (1, 1)]))
+    assert cut.position_array.tolist() == [1, 2] == list(cut.positions)
+    assert not cut.position_array.flags.writeable
+    assert cycles.solve([]).position_array.shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("edges", "options", "cause"),
+    [
+        (np.ma.masked_equal([(0, 1), (9, 9)], 9), {}, "masked"),
+        ([(0, 1)], {"progress": True}, "progress should be a function"),
+        ([(0, 1)], {"both_ways": True}, "both_ways is"),
+        ([(0, 1)], {"threads": 0}, "threads"),
+        ([(0, 1)], {"source": 0, "target": 1}, "data frame"),
+        (pd.DataFrame({"a": [1], "b": [2]}), {"source": "a"}, "go together"),
+        (pd.DataFrame({"a": [1], "b": [2]}), {"source": "a", "target": "c"}, "no one column is called 'c'"),
+    ],
+)
+def test_bad_arguments(edges, options, cause):
+    with pytest.raises(InputError, match=cause):
+        cycles.solve(edges, **options)

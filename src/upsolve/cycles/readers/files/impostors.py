@@ -1,0 +1,104 @@
+"""Files that would pass for a list of edges without a header, and are something else."""
+
+import re
+from collections.abc import Iterable
+
+from upsolve.cycles.readers.files.recognise import not_an_edge_list
+from upsolve.errors import InputError, quote
+from upsolve.formats.tables import Row, Table, is_number
+from upsolve.formats.tables.records import BLANKS
+
+_BIT = re.compile(r"[01](?:\.0*(?:e\+00)?)?|True|False", re.IGNORECASE)
+_TOO_MANY_NAMES = "this row has more than two names; one with a blank in it needs quotes"
+_REMARKS = ("#", "%", "{")
+
+
+def refuse_matrix(table: Table) -> None:
+    """A square of zeros and ones at least 3 wide, perhaps with the vertices' names along two sides."""
+    sample = table.sample
+    if table.width < 3 or not sample or not all(map(_BIT.fullmatch, sample[-1][1 : table.width])):
+        return
+    rows = [table.header] if table.header else []
+    for _, cells in table.records(table.first_line):
+        rows.append(cells)
+        if len(rows) > table.width + 1:
+            return
+    if len(rows) > 3 and rows[0][1 - len(rows) :] == [row[0] for row in rows[1:]]:
+        rows = [row[1:] for row in rows[1:]]
+    elif table.header:
+        del rows[0]
+    cells_of = [list(filter(None, row)) for row in rows]
+    if len(rows) >= 3 and all(len(row) == len(rows) and all(map(_BIT.fullmatch, row)) for row in cells_of):
+        raise not_an_edge_list("an adjacency matrix")
+
+
+def refuse_ragged(table: Table, rows: Iterable[tuple[int, Row]], weighted: bool) -> None:
+    """Rows of different lengths, or too long for NetworkX's form, whose further cells may be names.
+
+    An adjacency list starts one row with each vertex. If a vertex starts two, or the list is `weighted`,
+    numbers in third place are weights that some edges lack.
+    """
+    starts: set[str] = set()
+    lengths: set[int] = set()
+    count, longer, all_whole = 0, None, True
+    for line, cells in rows:
+        names = cells if len(cells) == 2 else _before_remark(cells)
+        if len(names) > 2 and len(cells) > len(names) and cells[len(names)].startswith("{"):
+            raise InputError(_TOO_MANY_NAMES, line=line)
+        if len(names) > max(table.width, 2) and not is_number(names[2]):
+            raise InputError(f"{_TOO_MANY_NAMES}, and an adjacency list one edge on each row", line=line)
+        count += 1
+        starts.update(names[:1])
+        lengths.add(len(names))
+        if len(names) > 2:
+            longer = longer or line
+            all_whole = all_whole and (names[2].isdecimal() == names[0].isdecimal())
+            all_whole = all_whole and (names[2].isdecimal() or not is_number(names[2]))
+    if longer and len(lengths) > 1 and len(starts) == count and all_whole and not weighted:
+        raise not_an_edge_list("an adjacency list, with rows of different lengths", longer)
+
+
+def _before_remark(cells: Row) -> Row:
+    stop = next((at for at, cell in enumerate(cells) if at > 1 and cell.startswith(_REMARKS)), len(cells))
+    return list(filter(None, cells[:stop]))
+
+
+def starts_with_counts(table: Table) -> bool:
+    """Whether the first row may be `n m` or `n n m`: m rows follow it, and their vertices are at most n."""
+    first = list(filter(None, table.sample[0])) if table.sample else []
+    if len(first) not in (2, 3) or not all(cell.isdecimal() and len(cell) < 19 for cell in first):
+        return False
+    order, size = int(first[0]), int(first[-1])
+    if first[0] != first[-2] or not all(
+        _is_at_most(cell, order) for row in table.sample[1:] for cell in row[:2]
+    ):
+        return False
+    return size > 0 and size >= len(table.sample) - 1 and _has_rows(table, size + 1)
+
+
+def refuse_contest_input(table: Table) -> None:
+    """Its `n m k` would pass for an edge."""
+    first, *below = table.sample or [[]]
+    if table.separator != BLANKS or len(first) != 3 or {*map(len, below)} != {2}:
+        return
+    if "".join(first).isdecimal() and len(first[1]) < 19 and _has_rows(table, int(first[1]) + 1):
+        cause = "this looks like the contest's `n m k`, where k says what is protected: leave out the options"
+        raise InputError(f"{cause}, or pass --header to skip this row", line=table.first_line)
+
+
+def counts_question(table: Table) -> InputError:
+    return InputError(
+        f"{quote(' '.join(table.sample[0]))} may be the numbers of vertices and edges: "
+        "pass --header if it is, or --no-header if it is an edge",
+        line=table.first_line,
+    )
+
+
+def _is_at_most(cell: str, limit: int) -> bool:
+    return cell.isdecimal() and len(cell) < 19 and int(cell) <= limit
+
+
+def _has_rows(table: Table, count: int) -> bool:
+    if table.size_by_arrow is not None:
+        return table.size_by_arrow == count
+    return sum(1 for _ in table.records(table.first_line)) == count

@@ -1,0 +1,136 @@
+"""Reads a network from a file of any known format, and keeps the edges that the user asks for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from upsolve.cycles.graph import Graph
+from upsolve.cycles.readers.files import recognise
+from upsolve.cycles.readers.files.edgefile import EdgeFile
+from upsolve.cycles.readers.files.options import Options
+from upsolve.errors import InputError, quote
+from upsolve.formats.source import Source
+from upsolve.formats.tables import TABLE_SUFFIXES, is_binary_table
+from upsolve.result import Record, replace
+from upsolve.runtime.memory import filled, require
+
+
+class Network(Record):
+    """Edge i of `graph` is edge rows[i] of `file`."""
+
+    file: EdgeFile
+    graph: Graph
+    rows: Sequence[int]
+    costs: list[Any] | None
+
+    @property
+    def skipped(self) -> int:
+        return self.file.skipped + self.file.graph.size - self.graph.size
+
+    def count_vertices(self) -> int:
+        if self.file.lists_vertices or self.graph.size == self.file.graph.size:
+            return self.graph.order
+        return len(set(self.graph.ends))
+
+    def check_output(self, path: str, suffix: str, own_suffix: str) -> None:
+        """Refuse a name that promises another format than would be written."""
+        writable = (*self.file.suffixes, *TABLE_SUFFIXES)
+        if suffix in writable or (suffix == own_suffix and self.file.suffixes):
+            return
+        if suffix in recognise.GRAPH_SUFFIXES:
+            choice = " or ".join((*self.file.suffixes[:1], ".csv"))
+            raise InputError(
+                f"upsolve cannot write {self.file.format} as {suffix}: end the name in {choice}", path
+            )
+
+    def written(self, cut: Iterable[int], is_cut: bool, suffix: str) -> bytes:
+        """A file of the edges at the positions `cut`, or else of the others."""
+        size = self.file.graph.size
+        if is_cut or len(self.rows) < size:
+            wanted = bytearray(size)
+            for row in () if is_cut else self.rows:
+                wanted[row] = True
+        else:
+            wanted = bytearray([True]) * size
+        for row in self.rows_of(cut):
+            wanted[row] = is_cut
+        return self.file.write(wanted, suffix)
+
+    def rows_of(self, positions: Iterable[int]) -> Iterable[int]:
+        return positions if isinstance(self.rows, range) else map(self.rows.__getitem__, positions)
+
+
+def read(source: Source, options: Options, threads: int = 1) -> Network:
+    file = _open(source, options, threads)
+    graph = replace(file.graph, edge_ids=file.edge_ids()) if options.edge_ids else file.graph
+    rows: Sequence[int] = range(graph.size)
+    for name, value in options.where:
+        rows = _matching(file.column(name), rows, name, value)
+    file.check_ends(rows)
+    if options.where:
+        graph = graph.only(filled("i", list(rows)))
+    costs = None if options.cost is None else file.costs(options.cost, rows, options.default_cost)
+    return Network(file=file, graph=graph, rows=rows, costs=costs)
+
+
+def _open(source: Source, options: Options, threads: int) -> EdgeFile:
+    is_binary = is_binary_table(source)
+    is_xml = source.suffix in (".graphml", ".xml")  # which declares its own encoding
+    data = bytes(source.binary(threads) if is_binary or is_xml else source.whole(threads))
+    format = recognise.format_of(data, source.suffix, ends_given=options.source is not None)
+    if format == "edgelist":
+        from upsolve.cycles.readers.files.edgelist import EdgeList
+
+        return EdgeList(source, data, options)
+    require(30 * len(data), "this network")
+    file = _reader(format)(source, data)
+    names_own_ends = format == "tntp" and (options.source, options.target) == tuple(file.attributes[:2])
+    if (options.source is not None and not names_own_ends) or options.header is not None or options.worksheet:
+        raise InputError(
+            f"--source, --target, --header and --worksheet are for tables, not for {file.format}"
+        )
+    return file
+
+
+def _reader(format: str) -> Callable[[Source, bytes], EdgeFile]:
+    """Only the one that is needed is imported, since that takes longer than reading a small file."""
+    if format == "graphml":
+        from upsolve.cycles.readers.files.graphml import GraphML
+
+        return GraphML
+    if format == "gml":
+        from upsolve.cycles.readers.files.gml import GML
+
+        return GML
+    if format == "pajek":
+        from upsolve.cycles.readers.files.pajek import Pajek
+
+        return Pajek
+    if format == "epanet":
+        from upsolve.cycles.readers.files.epanet import Epanet
+
+        return Epanet
+    if format == "tntp":
+        from upsolve.cycles.readers.files.tntp import TNTP
+
+        return TNTP
+    from upsolve.cycles.readers.files.matrix_market import MatrixMarket
+
+    return MatrixMarket
+
+
+def _matching(cells: list[str], rows: Sequence[int], name: str, value: str) -> list[int]:
+    values = dict.fromkeys(map(cells.__getitem__, rows))
+    matches = {cell for cell in values if _folded(cell) == _folded(value)}
+    if values and not matches:
+        some = ", ".join(map(quote, list(values)[:10]))
+        raise InputError(f"no edge has {quote(name)} equal to {quote(value)}: it is {some}")
+    return [row for row in rows if cells[row] in matches]
+
+
+def _folded(cell: str) -> str:
+    """Spreadsheets write True as TRUE, and pandas 1 as 1.0."""
+    whole = re.fullmatch(r"(-?\d+)\.0+", cell)
+    return whole[1] if whole else cell.casefold()
