@@ -84,7 +84,7 @@ def test_the_outputs_share_out_the_rows(run, tmp_path):
     assert run(text, "--protect", "=A1", "--output", rest, "--removed", cut) == (0, "1\n", "")
     head = "\ufeffTitle\r\nto;from;note\r\n"
     assert rest.read_bytes().decode() == head + '\'=A1;b;"x;\r\ny"\r\nb;c;@me\r\n'
-    assert gzip.decompress(cut.read_bytes()).decode() == head + "b;'=A1;\"-3,5\"\r\n"
+    assert gzip.decompress(cut.read_bytes()).decode() == head + 'b;\'=A1;"-3,5"\r\n'
     assert run(rest.read_bytes(), "--protect", "=A1") == (0, "0\n", "")
 
 
@@ -199,7 +199,7 @@ def test_bad_networks(run, text, options, message):
         ("3 2 1\n1 2\n2 3\n", "looks like the contest's"),
         ("3 3 2\n1 2\n2 3\n", "may be the numbers of vertices and edges"),
         ("3 2\n1 2 0.5\n2 3 0.5\n", "may be the numbers of vertices and edges"),
-        ("1 2 3\n2 3\n3 4\n", "adjacency list"),
+        ("1 3 4\n2 3\n3 4\n", "adjacency list"),
         ("a b c d\nb c\nc\nd\n", "adjacency list"),
         ("0.0 1.0 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "adjacency matrix"),
         ("A pp B\nB pp C\nC pd A\n", "the middle column"),

@@ -133,6 +133,7 @@ def test_agrees_with_networkx(on_file, tmp_path, name, rows, protected):
     "sections",
     [
         "*Edges\n1 2 3 c Red\n% a remark\n2 3\n\n3 1\n3 4",
+        "*Edges\n1: 1 2\n1: 2 3\n2: 3 1\n2: 3 4",
         "*Arcs\n*Edgeslist\n1 2 3\n3 2 4\n",
         '*Arcslist\n1 2 3\n*Edges :2 "old"\n2 3\n3 4\n',
         "*Matrix\n0 1 0 0\n0 0 2.5 0\n1 0 0 1\n0 0 0 0\n",

@@ -102,6 +102,8 @@ class EdgeList(EdgeFile):
                     table, first_rows, options.cost is not None or len(table.sample) == SAMPLE
                 )
         if table.width < 2:
+            if options.source is None:
+                impostors.refuse_ragged(table, table.records(1), weighted=False)
             advice = (
                 "; use commas, or end the name in .txt"
                 if " " in "".join(table.header or table.sample[0])

@@ -20,6 +20,7 @@ from upsolve.runtime.memory import CollectorPaused, filled
 
 _HEADING = re.compile(r"\s*\*([A-Za-z]*)\s*(.*)")
 _VERTEX = re.compile(r'\s*([0-9]{1,18})(?:\s+(?:"([^"]*)"|(\S+))|\s*$)')
+_RELATION = re.compile(r"^\s*[0-9]+\s*:")
 _OF_EDGES = ("edges", "arcs", "edgeslist", "arcslist", "matrix")
 _BESIDE_THE_NETWORK = ("partition", "vector", "permutation", "cluster", "hierarchy")  # in a project file
 _MAX_UNLISTED = 10**6  # vertices that have no line, among others that have labels
@@ -38,7 +39,8 @@ class _Edges(NamedTuple):
 
     section: _Section
     heading: str
-    rows: list[str]
+    texts: list[str]  # to be written
+    rows: list[str]  # the same, without any relation's number
     lines: Sequence[int]
 
 
@@ -130,7 +132,8 @@ class Pajek(EdgeFile):
     def _edges(self, section: _Section) -> _Edges:
         rows, lines = self._rows(section)
         if section.kind in ("edges", "arcs"):
-            return _Edges(section, self.lines[section.heading], rows, lines)
+            bare = [_RELATION.sub("", row) if ":" in row else row for row in rows]
+            return _Edges(section, self.lines[section.heading], rows, bare, lines)
         undirected = section.kind == "edgeslist" or (section.kind == "matrix" and self.first_mode)
         heading = f"{'*Edges' if undirected else '*Arcs'} {self._heading(section.heading)[1]}".strip()
         if section.kind == "matrix":
@@ -143,7 +146,8 @@ class Pajek(EdgeFile):
                 for (one, *others), line in lists
                 for other in others
             ]
-        return _Edges(section, heading, [row for row, _ in edges], [line for _, line in edges])
+        rows = [row for row, _ in edges]
+        return _Edges(section, heading, rows, rows, [line for _, line in edges])
 
     def _entries(self, section: _Section, rows: list[str], lines: list[int]) -> Iterator[tuple[str, int]]:
         height, width = self.first_mode or self.order, self.order - self.first_mode
@@ -190,6 +194,6 @@ class Pajek(EdgeFile):
         kept, position = [], 0
         for part, first in zip(self.parts, self.firsts, strict=False):
             kept += [*self.lines[position : part.section.heading], part.heading]
-            kept += compress(part.rows, wanted[first : first + len(part.rows)])
+            kept += compress(part.texts, wanted[first : first + len(part.rows)])
             position = part.section.stop
         return self.ending.join(kept + (self.lines[position:] or [""])).encode(self.encoding)

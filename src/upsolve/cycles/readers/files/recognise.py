@@ -92,7 +92,7 @@ _BINARY = (
 _NATIVE = (  # a module, and the two fields of a _Foreign that know it
     ("graphml", b"<", rb"<(?:\?xml|graphml|!--|!DOCTYPE)"),
     ("matrix_market", b"%matrixmarket", rb"(?i)%%?MatrixMarket"),
-    ("pajek", b"*", rb"(?i)(?:%.*+\s*+)*+\*(?:vertices|network|partition|vector)\b(?!,)"),
+    ("pajek", b"*vertices", rb"(?im)(?s:.*?)^[ \t]*\*vertices(?:[ \t]+\d|[ \t]*$)"),
     ("gml", b"graph", rb'(?:\s|#.*+|(?!graph\s*\[)[A-Za-z]\w*+\s+(?:"[^"]*+"|[-+\d.]++))*+graph\s*\['),
     ("epanet", b"[", rb"(?im)(?s:.*?)^[ \t]*\[(?:TITLE|JUNCTIONS|RESERVOIRS|TANKS|PIPES)][ \t]*(?:;|$)"),
     ("tntp", b"<end of metadata>", rb"<"),
