@@ -6,7 +6,7 @@ from upsolve.errors import InputError, counted, quote
 from upsolve.problem.drawable import Drawable
 from upsolve.result import Record, lazy
 from upsolve.runtime.threads import thread_count
-from upsolve.segment.lexicon.engine import Engine
+from upsolve.segment.lexicon.engine import MAX_TEXT, Engine
 from upsolve.segment.lexicon.streaming import cost_of
 from upsolve.segment.lexicon.words import INFINITY, Words
 
@@ -149,6 +149,18 @@ class Lexicon(Record):
         """The pieces' ids alone. Raises InputError if the text cannot be spelled."""
         return self._splitter.encode(text)
 
+    def search_terms(self, text: str, *, min_length: int = 2) -> list[tuple[str, int, int]]:
+        """For an index: each piece, after the dictionary's shorter words inside it, as (word, start, end).
+
+        Those words have at least `min_length` characters.
+
+        >>> Lexicon.from_counts({"科学": 5, "学院": 5, "科学院": 9}).search_terms("科学院")
+        [('科学', 0, 2), ('学院', 1, 3), ('科学院', 0, 3)]
+        """
+        if type(min_length) is not int or not 1 <= min_length <= MAX_TEXT:
+            raise InputError(f"min_length must be an int from 1 to {MAX_TEXT:,}, not {quote(min_length)}")
+        return self._splitter.search_terms(text, min_length)
+
     def cost(self, text: str | Iterable[str], *, threads: int | None = None) -> float | None:
         """The cost alone, or None. The text may come in parts, and a strict lexicon holds none of them."""
         if not hasattr(text, "__iter__"):
@@ -183,7 +195,10 @@ class Lexicon(Record):
         return batches.as_lists(self._splitter, texts, "ids", thread_count(threads))
 
     def decode(self, ids: Iterable[int]) -> str:
-        """The text that ids stand for. Without a model, an unknown (-1) becomes U+FFFD."""
+        """The text that ids stand for. Without a model, an unknown (-1) becomes U+FFFD.
+
+        So does a number that a language knows only by its shape.
+        """
         from upsolve.segment.lexicon.decoding import decode
 
         return decode(self._engine, self.words, ids)
@@ -228,14 +243,21 @@ class Lexicon(Record):
         return self._engine.settings.notice
 
     @lazy
-    def _keys(self) -> frozenset[str]:
+    def _matches(self) -> dict[str, bool]:
+        """For the letters of each word, whether it matches or was removed."""
         keys = self._engine.keys(self._engine.words)
-        return frozenset(key for key, cost in zip(keys, self.costs, strict=True) if cost != INFINITY)
+        matches = {key: True for key, cost in zip(keys, self.costs, strict=True) if cost != INFINITY}
+        return matches | {keys[word]: self.costs[word] != INFINITY for word in self._engine.own_words}
 
     def __contains__(self, word: object) -> bool:
-        return (
-            isinstance(word, str) and word != "" and self._engine.keys(Words.of([word], [0]))[0] in self._keys
-        )
+        if not isinstance(word, str) or not word:
+            return False
+        (key,) = self._engine.keys(Words.of([word], [0]))
+        if key not in self._matches and self._engine.settings.zero_numbers:
+            from upsolve.segment.lexicon.numbers import shape_of
+
+            key = shape_of(key)
+        return self._matches.get(key, False)
 
     def __len__(self) -> int:
         """The number of ids, those of removed words included."""

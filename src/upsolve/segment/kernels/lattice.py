@@ -2,14 +2,14 @@
 
 Position p is the point after p letters. Its cost is `best[margin + p]`. The margin is as long as the
 longest word, so that a word can always look back; it is unreachable, or holds the previous window's end.
-An *atom* is a run of letters that must not be cut, such as a number. If it is no word, it is one unknown.
+An *edge* is a piece that ends at a position: its start, its id and its cost. No two have the same span.
 """
 
 from __future__ import annotations
 
 import cython as cy
 
-from upsolve.runtime.memory import require, zeros
+from upsolve.runtime.memory import grown, require, zeros
 
 if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch, store_codes
@@ -27,7 +27,6 @@ Cost = cy.fused_type(cy.longlong, cy.double)
 # Callers keep every real total below half of this, so that it stays recognisable after adding a cost.
 UNREACHED = cy.declare(cy.const[cy.longlong], 0x4000000000000000)
 INFINITY = cy.declare(cy.double, float("inf"))
-CLOSED = cy.declare(cy.const[cy.int], 1)  # the empty list
 
 
 def copy_codes(text: str, codes: cy.uint[::1], at: cy.Py_ssize_t) -> cy.Py_ssize_t:
@@ -115,48 +114,48 @@ def relax_all(
 
 
 class Lattice:
-    """Scratch space for one text at a time. A normaliser fills `codes`, `size`, `origin` and `atoms`."""
+    """Scratch space for one text at a time. A normaliser fills `codes`, `size` and `origin`.
 
-    def __init__(self, automaton: Automaton) -> None:
-        self.automaton, self.margin = automaton, automaton.longest
-        self.size = self.atom_count = 0
-        self.shortest_wins = self.tied = self.rounding = False
+    Of `whole_best` and `float_best`, only the one for the automaton's kind of cost has room.
+    """
+
+    def __init__(self, automaton: Automaton, shortest_wins: bool = False) -> None:
+        self.automaton, self.margin, self.shortest_wins = automaton, automaton.longest, shortest_wins
+        self.size = self.edge_count = 0
+        self.tied = self.rounding = self.rewritten = False
+        self.edge_arrays = [zeros(kind, 0) for kind in "iiqd"]
+        self.grow_edges(0)
         self.room = -1
         self.reserve(0)
 
     def reserve(self, size: cy.Py_ssize_t) -> cy.int:
         """Make room for `size` letters, and one spare. If that takes new arrays, the old ones are lost."""
-        if size <= self.room:
-            return 0
-        room: cy.Py_ssize_t = size + size // 8 + 256
-        require(20 * room, f"a text of {size:,} letters")
+        if size > self.room:
+            room: cy.Py_ssize_t = size + size // 8 + 256
+            self.allocate(room)
+            self.room = room
+        return 0
+
+    def allocate(self, room: cy.Py_ssize_t) -> cy.int:
+        require(20 * room, f"a text of about {room * 8 // 9:,} letters")
         self.codes, self.ending = zeros("I", room + 2), zeros("i", room + 2)
-        self.origin, atoms = zeros("i", room + 2), zeros("i", room + 2)
-        self.atoms = atoms
-        self.rounded = atoms.cast("B").cast("f")  # only a model rounds, and it has no atoms
-        best = zeros("q", self.margin + room + 1)
-        self.whole_best, self.float_best = best, best.cast("B").cast("d")
-        for at in range(self.margin):
-            if self.automaton.floating:
+        self.origin, self.atoms = zeros("i", room + 2), zeros("i", room + 2)
+        if self.automaton.floating:
+            self.float_best = zeros("d", self.margin + room + 1)
+            self.rounded = zeros("i", room + 2).cast("B").cast("f")  # only ever read as floats
+            for at in range(self.margin):
                 self.float_best[at] = INFINITY
-            else:
+        else:
+            self.whole_best = zeros("q", self.margin + room + 1)
+            for at in range(self.margin):
                 self.whole_best[at] = UNREACHED
-        self.room = room
         return 0
 
     def search(self) -> cy.int:
+        """Find the words in the text, and cost every position."""
         self.automaton.scan(self.codes, self.size, self.ending)
         self.tied = self.rounding = False
-        done: cy.Py_ssize_t = 0
-        for atom in range(self.atom_count):
-            start: cy.Py_ssize_t = self.atoms[2 * atom]
-            end: cy.Py_ssize_t = self.atoms[2 * atom + 1]
-            for inside in range(start + 1, end):
-                self.ending[inside] = CLOSED
-            self.relax(self.ending, 0, done, end)
-            self.settle_atom(start, end)
-            done = end
-        return self.relax(self.ending, 0, done, self.size)
+        return self.relax(self.ending, 0, 0, self.size)
 
     def relax(
         self, ending: cy.int[::1], skip: cy.Py_ssize_t, start: cy.Py_ssize_t, stop: cy.Py_ssize_t
@@ -187,23 +186,6 @@ class Lattice:
             UNREACHED // 2,
         )
 
-    def settle_atom(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.void:
-        if not self.has_word(start, end):
-            start, end = start + self.margin, end + self.margin
-            if self.automaton.floating:
-                unknown = self.float_best[start] + self.automaton.float_costs[1]
-                self.float_best[end] = min(self.float_best[end], unknown)
-            else:
-                whole = self.whole_best[start] + self.automaton.whole_costs[1]
-                self.whole_best[end] = min(self.whole_best[end], whole)
-
-    def has_word(self, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.bint:
-        first: cy.Py_ssize_t = self.ending[end]
-        for entry in range(first, first + self.automaton.entries[4 * first + 1]):
-            if self.automaton.entries[4 * entry] == start - end:
-                return True
-        return False
-
     def is_reached(self, end: cy.Py_ssize_t) -> cy.bint:
         if self.automaton.floating:
             return self.float_best[self.margin + end] < INFINITY
@@ -215,13 +197,13 @@ class Lattice:
         steps: cy.Py_ssize_t = 0
         while end > 0:
             trail[2 * steps], trail[2 * steps + 1] = end, 0
-            if self.ending[end] == 0 and not self.atom_count:  # an unknown letter, and no other way
+            if self.ending[end] == 0:  # an unknown letter, and no other way
                 end -= 1
             else:
                 entry = self.last_entry(end)
-                trail[2 * steps + 1] = max(entry, 0)
-                prefetch(cy.address(self.automaton.words[max(entry, 0)]))
-                end = end + self.automaton.entries[4 * entry] if entry >= 0 else self.atom_start(end)
+                trail[2 * steps + 1] = entry
+                prefetch(cy.address(self.automaton.words[entry]))
+                end += self.automaton.entries[4 * entry]
             steps += 1
             if steps & 0x7FFF == 0:
                 check_signals()
@@ -238,7 +220,7 @@ class Lattice:
         return self.whole_best[before] + self.automaton.whole_costs[at] == self.whole_best[here]
 
     def last_entry(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """The word that ends the cheapest spelling here; -1 where only an atom does. Notes a tie.
+        """The word that ends the cheapest spelling here, as an entry. Notes a tie.
 
         Finding it again for the few positions on the path is cheaper than recording it for all.
         """
@@ -251,7 +233,7 @@ class Lattice:
                     wins = self.rounded_total(end, entry) < self.rounded_total(end, found)
                 self.tied |= found >= 0
                 found = entry if wins else found
-        return found
+        return max(found, 0)
 
     def rounded_total(self, end: cy.Py_ssize_t, entry: cy.Py_ssize_t) -> cy.float:
         """Storing the sum in the spare item rounds it, uncompiled too."""
@@ -263,20 +245,69 @@ class Lattice:
         """From now on break ties as SentencePiece does: by how the sums come out in 32-bit floats."""
         self.rounding, self.rounded[0] = True, 0
         for end in range(1, self.size + 1):
-            self.rounded[end] = self.rounded_total(end, max(0, self.last_entry(end)))
+            self.rounded[end] = self.rounded_total(end, self.last_entry(end))
+
+    def winning_start(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """Where the last piece of the cheapest spelling of a reached prefix starts."""
+        return end + self.automaton.entries[4 * self.last_entry(end)]
 
     def last_start(self, end: cy.Py_ssize_t) -> int:
-        """Where the last piece of the cheapest spelling of a reached prefix starts."""
-        if not 0 < end <= self.size:
-            return 0
-        entry = self.last_entry(end)
-        return end + self.automaton.entries[4 * entry] if entry >= 0 else self.atom_start(end)
+        """`winning_start`, for any position."""
+        return self.winning_start(end) if 0 < end <= self.size and self.is_reached(end) else 0
 
-    def atom_start(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        start = end - 1
-        while start and self.ending[start] == CLOSED:
-            start -= 1
-        return start
+    def count_characters(
+        self, start: cy.Py_ssize_t, end: cy.Py_ssize_t, enough: cy.Py_ssize_t
+    ) -> cy.Py_ssize_t:
+        """The characters between two positions. The count may stop at `enough`."""
+        return end - start
+
+    def grow_edges(self, room: int) -> None:
+        self.edge_arrays = [grown(array, room) for array in self.edge_arrays]
+        self.edge_starts, self.edge_words, self.edge_whole, self.edge_float = self.edge_arrays
+
+    def add_edge(self, start: cy.Py_ssize_t, word: cy.int, entry: cy.Py_ssize_t) -> cy.int:
+        """List one more edge, at the cost of an entry."""
+        count = self.edge_count
+        if count == len(self.edge_starts):
+            with cy.gil:
+                self.grow_edges(2 * count + 64)
+        self.edge_starts[count], self.edge_words[count] = start, word
+        if self.automaton.floating:
+            self.edge_float[count] = self.automaton.float_costs[2 * entry + 1]
+        else:
+            self.edge_whole[count] = self.automaton.whole_costs[2 * entry + 1]
+        self.edge_count = count + 1
+        return 0
+
+    def move_edge(self, edge: cy.Py_ssize_t, place: cy.Py_ssize_t) -> cy.void:
+        self.edge_starts[place], self.edge_words[place] = self.edge_starts[edge], self.edge_words[edge]
+        self.edge_whole[place], self.edge_float[place] = self.edge_whole[edge], self.edge_float[edge]
+
+    def add_words(self, end: cy.Py_ssize_t) -> cy.int:
+        """Add the edges of the dictionary's words, longest first, and of an unknown character."""
+        first: cy.Py_ssize_t = self.ending[end]
+        for entry in range(first, first + self.automaton.entries[4 * first + 1]):
+            start = end + self.automaton.entries[4 * entry]
+            if start >= 0:  # which only a forged file can break
+                self.add_edge(start, self.automaton.words[entry], entry)
+        return 0
+
+    def add_edges(self, end: cy.Py_ssize_t) -> cy.int:
+        """Add every edge that ends here, at its full cost."""
+        return self.add_words(end)
+
+    def list_edges(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """Fill the `edge_` arrays with the edges that end here and start where a spelling reaches.
+
+        Returns how many there are. `end` is from 1 to `size`, after `search`.
+        """
+        self.edge_count = 0
+        self.add_edges(end)
+        count: cy.Py_ssize_t = 0
+        for edge in range(self.edge_count):
+            self.move_edge(edge, count)
+            count += self.is_reached(self.edge_starts[edge])
+        return count
 
     def cost(self, end: cy.Py_ssize_t) -> Number:
         """The cheapest cost of the first `end` letters; None if they cannot be spelled."""
@@ -288,22 +319,12 @@ class Lattice:
 
     def arrivals(self, end: cy.Py_ssize_t) -> list[tuple[int, int, float]]:
         """The (start, id, cost) of each piece that ends here, longest first, reached or not."""
-        if not 0 < end <= self.size or self.ending[end] == CLOSED:
-            return []
-        first: cy.Py_ssize_t = self.ending[end]
-        start = self.atom_start(end)
-        found: list = []
-        for entry in range(first, first + self.automaton.entries[4 * first + 1]):
-            if end + self.automaton.entries[4 * entry] <= start:
-                found.append(self.piece(end + self.automaton.entries[4 * entry], entry))
-        if start < end - 1 and not self.has_word(start, end):
-            found.append(self.piece(start, 0))
-        return found
-
-    def piece(self, start: cy.Py_ssize_t, entry: cy.Py_ssize_t) -> object:
-        if self.automaton.floating:
-            return start, self.automaton.words[entry], self.automaton.float_costs[2 * entry + 1]
-        return start, self.automaton.words[entry], self.automaton.whole_costs[2 * entry + 1]
+        self.edge_count = 0
+        if 0 < end <= self.size:
+            self.add_edges(end)
+        starts, words, whole_costs, float_costs = [array[: self.edge_count] for array in self.edge_arrays]
+        costs = float_costs if self.automaton.floating else whole_costs
+        return sorted(zip(starts, words, costs, strict=True))
 
     def source_index(self, position: cy.Py_ssize_t) -> int:
         """Where a position lies in the text as it was given."""
@@ -323,5 +344,8 @@ class Lattice:
                 size = min(window.size - skip, self.room)
                 self.relax(window.ending, skip, skip, skip + size)
                 for at in range(self.margin + 1):
-                    self.whole_best[at] = self.whole_best[at + size]
+                    if self.automaton.floating:
+                        self.float_best[at] = self.float_best[at + size]
+                    else:
+                        self.whole_best[at] = self.whole_best[at + size]
                 skip += size

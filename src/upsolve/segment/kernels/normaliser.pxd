@@ -5,10 +5,6 @@ from upsolve.segment.kernels.lattice cimport Lattice
 
 
 cdef class Normaliser:
-    cdef const unsigned short[::1] rule_of
-    cdef const unsigned int[::1] rules
-    cdef bint zero_numbers
-
     cdef Py_ssize_t fill(self, Lattice lattice, unsigned int[::1] raw, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
     cdef int load(self, Lattice lattice, unsigned int[::1] raw, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
 

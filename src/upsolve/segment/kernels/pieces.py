@@ -11,9 +11,11 @@ import cython as cy
 from upsolve.runtime.memory import filled, grown, zeros
 
 if cy.compiled:
+    from cython.cimports.upsolve.runtime.primitives import blank_list, fill_item
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice
     from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 else:
+    from upsolve.runtime.primitives import blank_list, fill_item
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
 
@@ -27,14 +29,13 @@ class Pieces:
         model = settings.model
         self.lattice, self.unknown_id = lattice, model.unknown_id if model else -1
         self.byte_ids = filled("i", list(model.bytes) if model else [])
-        self.joins_unknowns, self.joins_ascii = settings.joins == "unknowns", settings.joins == "ascii"
-        self.joins_possessives = settings.joins == "possessives"
-        self.rounds_ties, lattice.shortest_wins = settings.ties == "rounded", settings.ties == "shortest"
+        self.joins_unknowns, self.rounds_ties = settings.joins == "unknowns", settings.ties == "rounded"
         self.normalised = settings.normalised_pieces
         self.arrays = {"found": zeros("i", 0), "spelled": zeros("I", 0)}
         self.raw, self.trail = zeros("I", 0), zeros("i", 0)
         self.found, self.spelled = self.arrays.values()
         self.count = self.spelled_size = self.spelled_read = 0
+        self.shortest_term = 0  # if not 0, `cut` adds search terms instead of pieces
 
     def make_room(self, steps: cy.Py_ssize_t) -> cy.int:
         """For `steps` more pieces."""
@@ -57,7 +58,10 @@ class Pieces:
         if self.rounds_ties and self.lattice.tied:
             self.lattice.round_off()
             steps = self.lattice.trace(self.trail)
-        self.emit(steps)
+        if self.shortest_term:
+            self.add_terms(steps, self.shortest_term)
+        else:
+            self.emit(steps)
         return 1
 
     def emit(self, steps: cy.Py_ssize_t) -> cy.int:
@@ -66,43 +70,15 @@ class Pieces:
         step = steps - 1
         while step >= 0:
             word, start, last = self.trail[2 * step + 1], self.trail[2 * step + 2], step
-            if word >= 0:
-                if self.joins_possessives:
-                    last = self.possessive_end(step)
-                self.add(word if last == step else -1, start, self.trail[2 * last])
-            elif self.joins_unknowns:
+            if word < 0 and self.joins_unknowns:
                 while last and self.trail[2 * last - 1] < 0:
                     last -= 1
                 self.add_unknown(start, self.trail[2 * last])
                 self.make_room(last)
             else:
-                while (
-                    self.joins_ascii
-                    and last
-                    and self.is_ascii_unknown(last)
-                    and self.is_ascii_unknown(last - 1)
-                ):
-                    last -= 1
-                self.add(-1, start, self.trail[2 * last])
+                self.add(word, start, self.trail[2 * step])
             step = last - 1
         return 0
-
-    def is_ascii_unknown(self, step: cy.Py_ssize_t) -> cy.bint:
-        code = self.lattice.codes[self.trail[2 * step + 2]]
-        return self.trail[2 * step + 1] < 0 and (48 <= code <= 57 or 97 <= (code | 32) <= 122)
-
-    def possessive_end(self, step: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """The step that ends an 's straight after this one; or this one."""
-        end: cy.Py_ssize_t = self.trail[2 * step]
-        if (
-            end + 2 <= self.lattice.size
-            and self.lattice.codes[end] == 39
-            and self.lattice.codes[end + 1] == 115
-        ):
-            for later in range(max(0, step - 2), step):
-                if self.trail[2 * later] == end + 2:
-                    return later
-        return step
 
     def add(self, word: cy.int, start: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.void:
         at = 3 * self.count
@@ -133,33 +109,72 @@ class Pieces:
             self.spelled[first + at] = self.lattice.codes[start + at]
         return 0
 
+    def add_terms(self, steps: cy.Py_ssize_t, shortest: cy.Py_ssize_t) -> cy.int:
+        """Add each of the trail's pieces, after the words inside it that have `shortest` letters or more."""
+        for step in range(steps - 1, -1, -1):
+            start, stop = self.trail[2 * step + 2], self.trail[2 * step]
+            if stop - start > shortest:
+                for end in range(start + shortest, stop + 1):
+                    self.add_inner_words(start + (end == stop), end, shortest)
+            if 3 * (self.count + 1) > len(self.found):
+                self.make_room(steps)
+            self.add(self.trail[2 * step + 1], start, stop)
+        return 0
+
+    def add_inner_words(self, first: cy.Py_ssize_t, end: cy.Py_ssize_t, shortest: cy.Py_ssize_t) -> cy.int:
+        """Add the words that start at `first` or later and end at `end`, shortest first."""
+        self.lattice.edge_count = 0
+        self.lattice.add_words(end)
+        self.make_room(self.lattice.edge_count)
+        for edge in range(self.lattice.edge_count - 1, -1, -1):
+            start, word = self.lattice.edge_starts[edge], self.lattice.edge_words[edge]
+            if (
+                word >= 0
+                and first <= start
+                and self.lattice.count_characters(start, end, shortest) >= shortest
+            ):
+                self.add(word, start, end)
+        return 0
+
     def ids(self, numbers: tuple, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[int]:
         """`numbers` counts from -1. Sharing its objects is quicker than making new ones."""
-        ids: list[int] = [0] * (last - first)
+        ids: list = blank_list(last - first)
         for piece in range(first, last):
-            ids[piece - first] = numbers[self.found[3 * piece] + 1]
+            fill_item(ids, piece - first, numbers[self.found[3 * piece] + 1])
         return ids
 
-    def strings(self, text: str, vocabulary: list, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[str]:
-        """Ask for each text's once, in order.
+    def spellings(self, vocabulary: list, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[str]:
+        """The pieces in normalised letters. Ask for each text's once, in order."""
+        strings: list = blank_list(last - first)
+        for piece in range(first, last):  # a loop of its own, so that these cache misses overlap
+            fill_item(strings, piece - first, vocabulary[max(0, self.found[3 * piece])])
+        for piece in range(first, last):
+            if self.found[3 * piece] == self.unknown_id and self.spelled_read < self.spelled_size:
+                start = self.spelled_read + 1
+                self.spelled_read = start + self.spelled[start - 1]
+                letters = self.arrays["spelled"][start : self.spelled_read]
+                strings[piece - first] = str(letters, "utf-32-le", "surrogatepass")
+        return strings
 
-        `vocabulary` has each word's string, or None until it is first seen. It is empty where a piece may
-        be spelled otherwise than its word.
+    def strings(self, text: str, vocabulary: list, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[str]:
+        """The pieces as the lexicon spells them.
+
+        `vocabulary` has each word's string, or None until it is first seen. It is empty where a piece is
+        seldom spelled like its word.
         """
-        strings: list = [None] * (last - first)
-        if vocabulary:  # a loop of its own, so that these cache misses overlap
+        if self.normalised:
+            return self.spellings(vocabulary, first, last)
+        strings: list = blank_list(last - first)
+        if self.lattice.rewritten or not vocabulary:
             for piece in range(first, last):
-                strings[piece - first] = vocabulary[max(0, self.found[3 * piece])]
+                fill_item(strings, piece - first, text[self.found[3 * piece + 1] : self.found[3 * piece + 2]])
+            return strings
+        for piece in range(first, last):  # a loop of its own, so that these cache misses overlap
+            fill_item(strings, piece - first, vocabulary[max(0, self.found[3 * piece])])
         for piece in range(first, last):
             word = self.found[3 * piece]
-            if self.normalised:
-                if word == self.unknown_id and self.spelled_read < self.spelled_size:
-                    start = self.spelled_read + 1
-                    self.spelled_read = start + self.spelled[start - 1]
-                    letters = self.arrays["spelled"][start : self.spelled_read]
-                    strings[piece - first] = str(letters, "utf-32-le", "surrogatepass")
-            elif word < 0 or strings[piece - first] is None:
+            if word < 0 or strings[piece - first] is None:
                 strings[piece - first] = text[self.found[3 * piece + 1] : self.found[3 * piece + 2]]
-                if word >= 0 and vocabulary:
+                if word >= 0:
                     vocabulary[word] = strings[piece - first]
         return strings

@@ -9,84 +9,72 @@ from upsolve.runtime.memory import zeros
 from upsolve.segment.kernels.memo import MEMORY_SIZE
 
 if cy.compiled:
-    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
     from cython.cimports.upsolve.segment.kernels.memo import cut_by_words
     from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser
     from cython.cimports.upsolve.segment.kernels.pieces import Pieces
 else:
-    from upsolve.segment.kernels.automaton import Automaton
     from upsolve.segment.kernels.lattice import Lattice, copy_codes
     from upsolve.segment.kernels.memo import cut_by_words
     from upsolve.segment.kernels.normaliser import Normaliser
     from upsolve.segment.kernels.pieces import Pieces
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from upsolve.runtime.memory import Pool
+
 SHORT = cy.declare(cy.const[cy.int], 200)  # letters that take less time than handing over the GIL may
 KEPT = cy.declare(cy.const[cy.int], 0x100000)  # letters of scratch space worth keeping for the next call
 
 
-@cy.final
-@cy.cclass
 class Splitter:
-    automaton: Automaton
-    normaliser: Normaliser
-    settings: object
-    vocabulary: list  # for `Pieces.strings`
-    by_words: cy.bint  # see memo.py
-    id_count: cy.Py_ssize_t
-    numbers: tuple[int, ...]
-    most_letters: cy.Py_ssize_t
-    too_long: object  # makes the error for a text past `most_letters`
-    idle: list[Pieces]  # each call takes its own scratch space, so threads can share a splitter
-
     def __init__(
         self,
-        automaton: Automaton,
         normaliser: Normaliser,
-        settings: object,
+        pool: Pool[Pieces],
         vocabulary: list,
         by_words: bool,
         id_count: int,
         most_letters: int,
-        too_long: object,
+        too_long: Callable[[int], Exception],
     ) -> None:
-        self.automaton, self.normaliser, self.settings, self.vocabulary = (
-            automaton,
-            normaliser,
-            settings,
-            vocabulary,
-        )
-        self.id_count, self.numbers = id_count, ()
-        self.most_letters, self.too_long, self.idle = most_letters, too_long, []
-        self.by_words = by_words
+        """`vocabulary` is for `Pieces.strings`, and `by_words` for memo.py.
 
-    @cy.cfunc
-    def all_ids(self) -> tuple[int, ...]:
+        Each call takes its own scratch space from `pool`, so threads can share a splitter. `too_long` makes
+        the error for a text past `most_letters`.
+        """
+        self.normaliser, self.vocabulary, self.by_words = normaliser, vocabulary, by_words
+        self.pool, self.idle = pool, pool.idle  # a call to the pool would add a tenth to a short line's time
+        self.id_count = id_count
+        self.numbers = ()
+        self.most_letters, self.too_long = most_letters, too_long
+
+    def all_ids(self) -> tuple:
         if not self.numbers:
             self.numbers = tuple(range(-1, self.id_count))
         return self.numbers
 
-    @cy.cfunc
     def take(self, letters: cy.Py_ssize_t) -> Pieces:
         work: Pieces
         try:
             work = self.idle.pop()
         except IndexError:
-            work = Pieces(Lattice(self.automaton), self.settings)
+            work = self.pool.take()
             if self.by_words:
-                work.line, work.memory = Lattice(self.automaton), zeros("Q", MEMORY_SIZE)
+                work.line, work.memory = Lattice(work.lattice.automaton), zeros("Q", MEMORY_SIZE)
         if letters > len(work.raw):
             work.raw = zeros("I", letters + letters // 8 + 256)
-        work.count = work.spelled_size = work.spelled_read = 0
+        work.count = work.spelled_size = work.spelled_read = work.shortest_term = 0
+        work.lattice.rewritten = False
         return work
 
-    @cy.cfunc
     def give_back(self, work: Pieces) -> cy.int:
         if len(work.raw) <= KEPT:
             self.idle.append(work)
         return 0
 
-    @cy.cfunc
     def checked(self, text: object) -> str:
         if not isinstance(text, str):
             raise InputError(f"the text should be a string, not {quote(text)}")
@@ -95,9 +83,6 @@ class Splitter:
             raise self.too_long(len(exact))
         return exact
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
     def cut(self, work: Pieces, start: cy.Py_ssize_t, stop: cy.Py_ssize_t, spans: cy.bint) -> cy.int:
         """Add the pieces of `work.raw[start:stop]`; or return 0 if it cannot be spelled."""
         if self.by_words and not spans:
@@ -112,19 +97,20 @@ class Splitter:
                 raise self.too_long(work.lattice.size)
         return work.cut()
 
-    @cy.cfunc
     def solved(self, text: str, spans: cy.bint) -> Pieces:
         """With `spans`, the lattice is the whole text's. Without, a text that cannot be spelled raises."""
         work = self.take(len(text))
-        size = copy_codes(text, work.raw, 0)
-        if size <= SHORT:
-            spelled = self.cut(work, 0, size, spans)
-        else:
-            with cy.nogil:
-                spelled = self.cut(work, 0, size, spans)
-        if not (spans or spelled):
+        if not (self.cut_text(work, text, spans) or spans):
             raise unspellable(work.lattice, text)
         return work
+
+    def cut_text(self, work: Pieces, text: str, spans: cy.bint) -> cy.int:
+        size = copy_codes(text, work.raw, 0)
+        if size <= SHORT:
+            return self.cut(work, 0, size, spans)
+        with cy.nogil:
+            spelled = self.cut(work, 0, size, spans)
+        return spelled
 
     def encode(self, text: object) -> list[int]:
         work = self.solved(self.checked(text), False)
@@ -139,6 +125,21 @@ class Splitter:
         self.give_back(work)
         return strings
 
+    def search_terms(self, text: object, shortest: cy.Py_ssize_t) -> list[tuple[str, int, int]]:
+        """`shortest` is at least 1."""
+        exact = self.checked(text)
+        work = self.take(len(exact))
+        if work.normalised:
+            raise InputError("search terms are words, and a model has only pieces: use a dictionary")
+        work.shortest_term = shortest
+        if not self.cut_text(work, exact, True):
+            raise unspellable(work.lattice, exact)
+        terms: list = work.strings(exact, self.vocabulary, 0, work.count)
+        for term in range(work.count):
+            terms[term] = terms[term], work.found[3 * term + 1], work.found[3 * term + 2]
+        self.give_back(work)
+        return terms
+
     def solve(self, text: object) -> tuple[object, ...] | None:
         """The cost and `described`, or None."""
         exact = self.checked(text)
@@ -148,7 +149,6 @@ class Splitter:
         self.give_back(work)
         return found
 
-    @cy.cfunc
     def described(self, work: Pieces, text: str) -> tuple:
         """The pieces' strings, and their ids and spans as bytes, which cost little until they are used."""
         strings = tuple(work.strings(text, self.vocabulary, 0, work.count))

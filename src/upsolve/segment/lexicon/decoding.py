@@ -7,6 +7,7 @@ from operator import index
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import filled
+from upsolve.segment.lexicon import numbers
 from upsolve.segment.lexicon.engine import Engine, blank_lattice
 from upsolve.segment.lexicon.settings import Model
 
@@ -21,7 +22,8 @@ def decode(engine: Engine, words: tuple[str, ...], given: Iterable[int]) -> str:
         if not (0 if model else -1) <= word < len(words):
             raise InputError(f"no piece has the id {quote(word)}: there are {len(words):,}")
     if not model:
-        return "".join([words[word] if word >= 0 else "\ufffd" for word in ids])
+        spellings = {word: _spelling(engine, words, word) for word in set(ids)}
+        return "".join(map(spellings.__getitem__, ids))
     text = _as_sentencepiece(model, words, ids)
     if charsmap := engine.tables["denormalizer"]:
         from upsolve.segment.kernels.charsmap import ModelNormaliser
@@ -31,6 +33,14 @@ def decode(engine: Engine, words: tuple[str, ...], given: Iterable[int]) -> str:
         codes, _ = rewriter.rewrite(blank_lattice(), text, filled("i", [0, len(text)]))
         return str(codes, "utf-32-le", "surrogatepass")
     return text
+
+
+def _spelling(engine: Engine, words: tuple[str, ...], word: int) -> str:
+    if word < 0:
+        return "\ufffd"
+    return (
+        numbers.without_numbers(words[word]) if numbers.is_shape(engine, word, words[word]) else words[word]
+    )
 
 
 def _as_sentencepiece(model: Model, words: tuple[str, ...], ids: list[int]) -> str:

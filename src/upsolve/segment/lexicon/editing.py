@@ -6,7 +6,9 @@ from typing import Any
 
 from upsolve.errors import InputError
 from upsolve.result import replace
+from upsolve.segment.lexicon import numbers
 from upsolve.segment.lexicon.engine import Engine
+from upsolve.segment.lexicon.settings import Settings
 from upsolve.segment.lexicon.words import INFINITY, Words
 from upsolve.segment.readers.dictionaries import numbered_words, pairs
 
@@ -48,53 +50,76 @@ def _edited(
     total: float | None = None,
 ) -> Engine:
     """Raise every cost by `rise`, then apply the changes. A cost of None is set `below` the word's parts'."""
-    settings = replace(engine.settings, total=total or engine.settings.total)
+    settings = _risen(replace(engine.settings, total=total or engine.settings.total), rise)
     words, costs = engine.words.strings(), [cost + rise for cost in engine.words.numbers()]
     keys = engine.keys(Words.of(changed, [cost or 0 for cost in new_costs]))
-    ids: dict[str, list[int]] = {key: [] for key in keys}
-    for word, key in enumerate(engine.keys(engine.words)):
-        if key in ids:
-            ids[key].append(word)
-    automatic = []
+    ids = _ids_by_key(engine, keys)
+    own, automatic = set(settings.own_words), []
     for key, (spelled, cost) in dict(zip(keys, zip(changed, new_costs, strict=True), strict=True)).items():
-        if not ids[key] and cost != INFINITY:
+        hides_shape = settings.zero_numbers and numbers.holds_number(key)
+        if not ids[key] and (cost != INFINITY or hides_shape):
             ids[key].append(len(words))
             words.append(spelled)
             costs.append(INFINITY)
         if cost is None:
             automatic.append(ids[key][0])
-        for word in () if cost is None else ids[key]:
-            costs[word] = cost
+        else:
+            for word in ids[key]:
+                costs[word] = cost
+        if settings.zero_numbers and ids[key] and own.isdisjoint(ids[key]):
+            own.add(ids[key][0])
     if model := settings.model:
         if automatic:
             raise InputError("a piece added to a model needs its cost")
-        if any(
-            set(found).intersection([model.unknown_id, *model.control, *model.bytes])
-            for found in ids.values()
-        ):
+        fixed = {model.unknown_id, *model.control, *model.bytes}
+        if not all(map(fixed.isdisjoint, ids.values())):
             raise InputError("a model's unknown, control and byte pieces cannot be changed")
-    for _ in range(
-        _MOST_ROUNDS
-    ):  # a word made cheaper may split a longer one, which then needs another round
+    settings = replace(settings, own_words=tuple(sorted(own)))
+    # A word made cheaper may split a longer one, which then needs another round.
+    for _ in range(_MOST_ROUNDS):
         packed = Words.of(words, costs, engine.words.floating)
-        if (unknown := engine.settings.unknown_cost) is not None:
-            settings = replace(settings, unknown_cost=float(unknown + rise) if packed.floating else unknown)
+        if packed.floating and settings.unknown_cost is not None:
+            settings = replace(settings, unknown_cost=float(settings.unknown_cost))
         edited = Engine.build(packed, settings, engine.tables)
-        split = [
-            (word, parts) for word in automatic if (parts := _cost_in_parts(edited, words[word])) is not None
-        ]
+        # Shape only adds to the cost of parts, so a word that wins without it wins in any text and case.
+        shapeless = edited.with_settings(replace(settings, weighs_cuts=False))
+        in_parts = {word: _cost_in_parts(shapeless, words[word]) for word in automatic}
+        split = {word: cost for word, cost in in_parts.items() if cost is not None}
         if not split:
             break
-        for word, parts in split:
-            costs[word] = below(parts)
+        for word, cost in split.items():
+            costs[word] = below(cost)
     return edited
+
+
+def _risen(settings: Settings, rise: float) -> Settings:
+    """The settings with every unknown dearer by `rise`."""
+    if rise and settings.unknown_cost is not None:
+        settings = replace(settings, unknown_cost=settings.unknown_cost + rise)
+    if rise and settings.unknown_word:
+        word, letter = settings.unknown_word
+        settings = replace(settings, unknown_word=(word + rise, letter))
+    if rise and settings.separator_cost is not None:
+        settings = replace(settings, separator_cost=settings.separator_cost + rise)
+    return settings
+
+
+def _ids_by_key(engine: Engine, keys: list[str]) -> dict[str, list[int]]:
+    """The words that match just what each key does. The shape of a number is not that number."""
+    ids: dict[str, list[int]] = {key: [] for key in keys}
+    for word, key in enumerate(engine.keys(engine.words)):
+        if key in ids and not numbers.is_shape(engine, word, key):
+            ids[key].append(word)
+    return ids
 
 
 def _cost_in_parts(engine: Engine, word: str) -> float | None:
     """What a word costs to spell if it does not stay whole; else None."""
     lattice = engine.splitter.searched(word).lattice
-    cost = lattice.cost(lattice.size)
+    cost: float | None = lattice.cost(lattice.size)
     if cost is None:  # nothing competes with it, so it is as dear as the dearest
         return engine.words.dearest + 1
-    whole = [own for start, id, own in lattice.arrivals(lattice.size) if start == 0 and id >= 0]
-    return None if cost in whole else cost
+    whole = [id for start, id, _ in lattice.arrivals(lattice.size) if start == 0 and id >= 0]
+    if whole and lattice.last_start(lattice.size) == 0 and not numbers.is_shape(engine, whole[0], word):
+        return None
+    return cost

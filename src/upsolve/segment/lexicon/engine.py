@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from upsolve.errors import InputError
 from upsolve.result import lazy, replace
-from upsolve.runtime.memory import filled, zeros
+from upsolve.runtime.memory import Pool, filled, grown
 from upsolve.segment.kernels.automaton import Automaton
 from upsolve.segment.kernels.lattice import Lattice, as_codes
 from upsolve.segment.lexicon.settings import Settings
@@ -12,10 +12,11 @@ from upsolve.segment.lexicon.words import MAX_COST, MAX_FLOAT_COST, Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from upsolve.segment.kernels.normaliser import Normaliser
     from upsolve.segment.kernels.splitter import Splitter
+    from upsolve.segment.kernels.text_normaliser import TextNormaliser
 
     Tables = dict[str, memoryview]
 
@@ -41,9 +42,22 @@ class Engine:
 
         tables = tables or {}
         codes, offsets = _keys(words, settings, tables)
-        built, longest = build(codes, offsets, words.costs, words.absent, settings.unknown_cost)
+        costs = words.costs
+        if settings.own_words:  # the shape 000 must not match a word 747, nor one that the user spelled 000
+            costs = grown(costs, len(costs))
+            for word in settings.own_words:
+                costs[word] = words.absent  # type: ignore[call-overload]
+        built, longest = build(codes, offsets, costs, words.absent, settings.unknown_cost)
         per_letter = max(steepest(offsets, words.costs, words.absent), abs(settings.unknown_cost or 0))
         return cls(words, settings, tables | built, longest, per_letter)
+
+    def with_settings(self, settings: Settings) -> Engine:
+        """For settings that the tables do not depend on."""
+        return Engine(self.words, settings, self.tables, self.automaton.longest, self.steepest)
+
+    @lazy
+    def own_words(self) -> frozenset[int]:
+        return frozenset(self.settings.own_words)
 
     def keys(self, words: Words) -> list[str]:
         """The letters that each of `words` would be matched on."""
@@ -58,23 +72,40 @@ class Engine:
 
     @lazy
     def splitter(self) -> Splitter:
+        from upsolve.segment.kernels.normaliser import Normaliser
+        from upsolve.segment.kernels.pieces import Pieces
         from upsolve.segment.kernels.splitter import Splitter
 
-        settings, model = self.settings, self.settings.model
-        vocabulary: list[Any]
-        if model:
+        settings, count = self.settings, len(self.words.costs)
+        automaton, shortest_wins = self.automaton, settings.ties == "shortest"
+        vocabulary: list[Any] = [] if settings.folds else [None] * count
+        rewriter, by_words = Normaliser(), False
+        new_lattice: Callable[[], Lattice] = lambda: Lattice(automaton, shortest_wins)  # noqa: E731
+        if model := settings.model:
             from upsolve.segment.lexicon.unigram import keeps_words_apart, normaliser
 
             vocabulary = self.words.strings()
-            literals = [vocabulary[piece] for piece in model.user_defined]
-            finder = Engine.build(Words.of(literals, [0] * len(literals))).automaton if literals else None
-            rewriter = normaliser(model, self.tables, finder)
+            rewriter = normaliser(model, self.tables, _finder([vocabulary[at] for at in model.user_defined]))
             by_words = keeps_words_apart(self.words, vocabulary)
-        else:
-            vocabulary = [] if settings.folds else [None] * len(self.words.costs)
-            rewriter, by_words = by_rules(settings, self.tables), False
-        limits = len(self.words.costs), min(self.most_letters, MAX_TEXT), too_long
-        return Splitter(self.automaton, rewriter, settings, vocabulary, by_words, *limits)
+        elif "rules" in self.tables:
+            rewriter, new_lattice = text_normaliser(settings, self.tables), self._text_lattices()
+        pool = Pool(lambda: Pieces(new_lattice(), settings))
+        return Splitter(
+            rewriter, pool, vocabulary, by_words, count, min(self.most_letters, MAX_TEXT), too_long
+        )
+
+    def _text_lattices(self) -> Callable[[], Lattice]:
+        from upsolve.segment.kernels.text_lattice import TextLattice
+
+        automaton, settings = self.automaton, self.settings
+        own = [self.words.string(word) for word in settings.own_words]
+        finder = _finder(self.keys(Words.of(own, [0] * len(own)))) if own else None
+        costs = filled("d", [self.words.costs[word] for word in settings.own_words])
+        return lambda: TextLattice(automaton, settings, finder, costs)
+
+
+def _finder(words: list[str]) -> Automaton | None:
+    return Engine.build(Words.of(words, [0] * len(words))).automaton if words else None
 
 
 def too_long(letters: int) -> InputError:
@@ -85,19 +116,20 @@ def too_long(letters: int) -> InputError:
     )
 
 
-def by_rules(settings: Settings, tables: Tables) -> Normaliser:
-    from upsolve.segment.kernels.normaliser import Normaliser
+def text_normaliser(settings: Settings, tables: Tables) -> TextNormaliser:
+    from upsolve.segment.kernels.text_normaliser import TextNormaliser
 
-    rules = tables.get("rule_of", zeros("H", 0)), tables.get("rules", filled("I", [4]))
-    return Normaliser(*rules, settings.zero_numbers)
+    return TextNormaliser(tables["rule_of"], tables["rules"], settings.decimal_comma)
 
 
 def blank_lattice() -> Lattice:
     """A lattice for normalising alone."""
-    return Lattice(Engine.build(Words.of([], [])).automaton)
+    from upsolve.segment.kernels.text_lattice import TextLattice
+
+    return TextLattice(Engine.build(Words.of([], [])).automaton, STRICT)
 
 
 def _keys(words: Words, settings: Settings, tables: Tables) -> tuple[memoryview, memoryview]:
-    if settings.folds:
-        return by_rules(settings, tables).rewrite(blank_lattice(), words.text, words.offsets)
+    if "rules" in tables:
+        return text_normaliser(settings, tables).rewrite(blank_lattice(), words.text, words.offsets)
     return as_codes(words.text), words.offsets

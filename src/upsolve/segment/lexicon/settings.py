@@ -34,13 +34,23 @@ class Settings(Record):
     unknown_cost: float | None = None
     ties: Literal["longest", "shortest", "rounded"] = "longest"
     """Which last word wins a tie. "rounded" goes by the sums in 32-bit floats, as SentencePiece does."""
-    joins: Literal["none", "unknowns", "ascii", "possessives"] = "none"
-    """Which neighbours become one piece: any unknowns, unknown ASCII letters, or a word and its 's."""
+    joins: Literal["none", "unknowns", "possessives"] = "none"
+    """Which neighbours become one piece: unknown letters, or any piece and an 's after it."""
     normalised_pieces: bool = False
     """Whether a piece is spelled with the normalised letters, instead of being a slice of the text."""
     folds: bool = False
-    """Whether the character rules change letters, and so apply to the words too."""
+    """Whether the character rules fold case, so that pieces are often spelled otherwise than their words."""
+    unknown_word: tuple[float, float] | None = None
+    """What a run of one script's letters costs as one unknown: for the word, and for each letter."""
+    separator_cost: float | None = None
+    """What a space or a punctuation mark costs, if less than any other unknown."""
+    weighs_cuts: bool = False
+    """Whether capitals, digits and underscores add costs. See kernels/shapes.py."""
+    decimal_comma: bool = False
     zero_numbers: bool = False
+    """Whether the dictionary lists a number by its shape: 747 as 000."""
+    own_words: tuple[int, ...] = ()
+    """Among such words, the ids that the user added or removed, whose numbers mean themselves."""
     total: float | None = None
     """The sum of the counts, where the costs come from counts."""
     model: Model | None = None

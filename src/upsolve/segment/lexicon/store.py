@@ -6,25 +6,22 @@ import json
 import struct
 import zlib
 from contextlib import suppress
+from typing import Any
 
 from upsolve.errors import InputError
+from upsolve.formats import files
 from upsolve.formats.source import MAX_UNZIPPED, Source, is_zipped, path_name
 from upsolve.runtime.memory import ITEM_SIZES, zeros
 from upsolve.runtime.threads import pipeline, thread_count
 from upsolve.segment.kernels.builder import rises_strictly
-from upsolve.segment.lexicon.engine import Engine, by_rules
+from upsolve.segment.lexicon.engine import Engine, text_normaliser
 from upsolve.segment.lexicon.settings import Model, Settings, SpaceRules
-from upsolve.segment.lexicon.words import Words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from upsolve.segment.lexicon.words import MAX_FLOAT_COST, Words
 
 MAGIC = b"\x89upsolve-lexicon"
 VERSION = 2
-_PREFIX = struct.Struct(
-    "<16sIIQQ"
-)  # the magic, the version, the CRC-32 and size of the rest, the header's size
+# The magic, the version, the CRC-32 and size of the rest, and the header's size.
+_PREFIX = struct.Struct("<16sIIQQ")
 _ALIGNMENT = 64
 
 
@@ -47,8 +44,6 @@ def parts(engine: Engine) -> list[Any]:
 
 
 def save(engine: Engine, path: Any) -> None:
-    from upsolve.formats import files
-
     name, data = path_name(path), b"".join(parts(engine))
     if len(data) > MAX_UNZIPPED and is_zipped(name):
         raise InputError("this lexicon is too large to load from a zipped file", name)
@@ -84,8 +79,9 @@ def _checked(data: memoryview) -> Engine:
 
     def check_tables() -> None:
         with suppress(ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-            if _is_sound(engine := _unpacked(data, _PREFIX.size + header_size, version)):
-                engines.append(engine)
+            engine = _unpacked(data, _PREFIX.size + header_size, version)
+            _verify(engine)
+            engines.append(engine)
 
     pipeline([check_sum, check_tables], lambda check: check(), threads=thread_count(None))
     if not engines:
@@ -95,8 +91,6 @@ def _checked(data: memoryview) -> Engine:
 
 def _unpacked(data: memoryview, at: int, version: int) -> Engine:
     header = json.loads(bytes(data[_PREFIX.size : at]))
-    if version == 1:
-        header = _from_version_1(header)
     arrays = {}
     for name, kind, count in header["arrays"]:
         start = at + -at % _ALIGNMENT
@@ -106,45 +100,57 @@ def _unpacked(data: memoryview, at: int, version: int) -> Engine:
         arrays[name] = data[start:at].cast(kind)
     text = str(arrays.pop("text"), "utf-8", "surrogatepass")
     words = Words(text=text, offsets=arrays.pop("offsets"), costs=arrays.pop("costs"))
+    _expect(words.costs.format in "qd" and len(words.offsets) == len(words.costs) + 1)
+    _expect((words.offsets[0], words.offsets[-1]) == (0, len(text)) and rises_strictly(words.offsets))
+    if version == 1:
+        from upsolve.segment.lexicon import version_1
+
+        if "rules" in arrays:
+            return version_1.rebuilt(words, header["settings"], arrays)
+        header = version_1.header(header)
     return Engine(words, _settings(header["settings"]), arrays, header["longest"], header["steepest"])
 
 
-def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
-    """It kept the bounds among the settings, and one value of `joins` stood for all that a model does."""
-    settings = header["settings"]
-    bounds = {name: settings.pop(name) for name in ("longest", "steepest")}
-    if settings["joins"] == "model":
-        settings.update(joins="unknowns", ties="rounded", normalised_pieces=True)
-    return header | bounds
-
-
 def _settings(fields: dict[str, Any]) -> Settings:
-    if model := fields.get("model"):
+    """JSON's lists and objects, as tuples and records again."""
+    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+    if (model := fields.get("model")) is not None:
         ids = {name: tuple(model[name]) for name in ("control", "user_defined", "bytes")}
         spaces = {name: SpaceRules(**model[name]) for name in ("normalizer", "denormalizer")}
         fields["model"] = Model(**model | ids | spaces)
     return Settings(**fields)
 
 
-def _is_sound(engine: Engine) -> bool:
+def _expect(condition: object) -> None:
+    if not condition:
+        raise ValueError("unsound")
+
+
+def _verify(engine: Engine) -> None:
     """A checksum stops accidents; this stops a file made to send a kernel out of bounds."""
-    words, settings, model = engine.words, engine.settings, engine.settings.model
-    count = len(words.costs)
-    if not (
-        words.costs.format in "qd"
-        and len(words.offsets) == count + 1
-        and (words.offsets[0], words.offsets[-1]) == (0, len(words.text))
-        and rises_strictly(words.offsets)
-        and engine.automaton.is_sound(count, engine.steepest, zeros("B", len(engine.tables["nodes"]) // 4))
-        and by_rules(settings, engine.tables).is_sound()
-        and (settings.joins == "unknowns") == settings.normalised_pieces == bool(model)
-        and (settings.ties != "rounded" or (bool(model) and words.floating))
-        and engine.tables["entries"][1] == (settings.unknown_cost is not None)
-        and engine.tables["entries"][5] == 0
-    ):
-        return False
-    if model:
-        named = [model.unknown_id, *model.bytes, *model.control, *model.user_defined]
-        if len(model.bytes) not in (0, 256) or not all(0 <= piece < count for piece in named):
-            return False
-    return engine.splitter is not None  # which checks the types of the rest
+    words, settings, tables = engine.words, engine.settings, engine.tables
+    count, is_text = len(words.costs), "rules" in tables
+    _expect(0 <= engine.steepest < MAX_FLOAT_COST)
+    _expect(engine.automaton.is_sound(count, engine.steepest, zeros("B", len(tables["nodes"]) // 4)))
+    _expect(tables["entries"][:2].tolist() == [-1, settings.unknown_cost is not None])
+    _expect(tables["entries"][5] == 0 and tables["words"][0] == -1)
+    _expect((settings.unknown_cost is not None) == (is_text or bool(settings.model)))
+    _expect(settings.ties in ("longest", "shortest", "rounded"))
+    _expect(settings.notice is None or isinstance(settings.notice, str))
+    numbers = [settings.unknown_cost, settings.separator_cost, settings.total, *(settings.unknown_word or ())]
+    _expect(all(number is None or abs(number) < MAX_FLOAT_COST for number in numbers))
+    _expect(settings.total is None or settings.total > 0)
+    _expect((settings.joins == "unknowns") == settings.normalised_pieces == bool(settings.model))
+    ids = list(settings.own_words)
+    if model := settings.model:
+        _expect(words.floating and not is_text and len(model.bytes) in (0, 256))
+        _expect(isinstance(model.unknown_text, str) and tables["denormalizer"].format == "B")
+        ids += [model.unknown_id, *model.bytes, *model.control, *model.user_defined]
+    else:
+        _expect(settings.ties != "rounded")
+    _expect(all(type(word) is int and 0 <= word < count for word in ids))
+    if not (is_text and words.floating):  # these rules are for real text, and work on floats
+        _expect(settings.unknown_word is None and settings.separator_cost is None)
+        _expect(settings.joins != "possessives" and not settings.own_words and not settings.zero_numbers)
+    _expect(not is_text or text_normaliser(settings, tables).is_sound())
+    engine.splitter.solve("")  # which checks the types of the rest

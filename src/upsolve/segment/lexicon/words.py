@@ -57,6 +57,9 @@ class Words(Record):
         """The highest finite cost; 0 without one."""
         return max(filter(self.absent.__ne__, self.costs), default=0)
 
+    def string(self, word: int) -> str:
+        return self.text[self.offsets[word] : self.offsets[word + 1]]
+
     def strings(self) -> list[str]:
         text = self.text
         return [text[start:end] for start, end in pairwise(self.offsets)]

@@ -1,0 +1,2 @@
+cdef bint weigh_cuts(int[::1] shapes, Py_ssize_t size, int[::1] joints, double[::1] weights) noexcept nogil
+cdef void zero_numbers(int[::1] shapes, Py_ssize_t size, unsigned int[::1] codes) noexcept nogil
