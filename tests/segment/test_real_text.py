@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -91,7 +92,9 @@ def test_costs_and_ids_are_as_stated(lexicons):
 @pytest.mark.small
 @given(st.text(min_size=1, max_size=6))
 def test_a_word_may_hold_any_character(word):
-    assert Lexicon.from_counts({word: 5, "的": 9}).encode(f"的{word}的") == [1, 0, 1] or "的" in word
+    clusters = regex.findall(r"\X", f"的{word}的")
+    apart = "的" not in word and clusters[0] == clusters[-1] == "的"
+    assert Lexicon.from_counts({word: 5, "的": 9}).encode(f"的{word}的") == [1, 0, 1] or not apart
     assert Lexicon.from_ranked([word]).encode(word) == [0]
 
 

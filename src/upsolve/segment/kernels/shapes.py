@@ -28,8 +28,8 @@ BY_DIGIT = cy.declare(cy.const[cy.int], 4)  # File|2
 SUFFIX = cy.declare(cy.const[cy.int], 5)  # 1990|s, 3|rd
 
 # In the units of a word's cost, -ln(frequency). Fitted to hashtags and identifiers.
-KEEPING_HUMP = cy.declare(cy.const[cy.double], 9.0)
-KEEPING_ACRONYM = cy.declare(cy.const[cy.double], 8.0)
+KEEPING_HUMP = cy.declare(cy.const[cy.double], 10.0)
+KEEPING_ACRONYM = cy.declare(cy.const[cy.double], 10.0)
 KEEPING_DIGIT = cy.declare(cy.const[cy.double], 4.0)
 KEEPING_RUN = cy.declare(cy.const[cy.double], 0.4)  # word lists hold some phrases typed without spaces
 CUTTING_RUN = cy.declare(cy.const[cy.double], 6.0)
@@ -61,7 +61,7 @@ def weigh_cuts(
 @cy.nogil
 @cy.exceptval(check=False)
 def joint_between(before: cy.int, after: cy.int) -> cy.int:
-    if before == UNDERSCORE or after == UNDERSCORE:  # noqa: PLR1714
+    if before == UNDERSCORE or after == UNDERSCORE:
         return FREE
     if (before == DIGIT) != (after == DIGIT):
         return SUFFIX if after == LOWER else BY_DIGIT

@@ -48,7 +48,7 @@ class Splitter:
         self.normaliser, self.vocabulary, self.by_words = normaliser, vocabulary, by_words
         self.pool, self.idle = pool, pool.idle  # a call to the pool would add a tenth to a short line's time
         self.id_count = id_count
-        self.numbers = ()
+        self.numbers = tuple(range(0))
         self.most_letters, self.too_long = most_letters, too_long
 
     def all_ids(self) -> tuple:

@@ -54,7 +54,8 @@ class TextLattice(Lattice):
     ) -> None:
         """`own` finds the words of `settings.own_words`, and `own_costs` has their costs."""
         self.has_unknown_words = settings.unknown_word is not None
-        self.word_cost, self.letter_cost = settings.unknown_word or (0, 0)
+        unknown_word = settings.unknown_word or (0.0, 0.0)
+        self.word_cost, self.letter_cost = unknown_word
         self.has_separators = settings.separator_cost is not None
         self.separator_cost = settings.separator_cost or 0
         self.joins_possessives = settings.joins == "possessives"

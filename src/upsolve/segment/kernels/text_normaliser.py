@@ -94,10 +94,11 @@ class TextNormaliser(Normaliser):
 
     def __init__(self, rule_of: memoryview, rules: memoryview, decimal_comma: bool) -> None:
         self.rule_of, self.rules, self.decimal_comma = rule_of, rules, decimal_comma
-        self.together = zeros("B", 256)
+        together = zeros("B", 256)
         for row, before in enumerate(BREAKS):
             for column, after in enumerate(BREAKS):
-                self.together[16 * row + column] = _stay_together(before, after)
+                together[16 * row + column] = _stay_together(before, after)
+        self.together = together
 
     def is_sound(self) -> bool:
         """Whether tables from a file keep every index in range, and every letter a code point."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from upsolve.segment.kernels.normaliser import Normaliser
     from upsolve.segment.kernels.splitter import Splitter
     from upsolve.segment.kernels.text_normaliser import TextNormaliser
 
@@ -131,5 +132,6 @@ def blank_lattice() -> Lattice:
 
 def _keys(words: Words, settings: Settings, tables: Tables) -> tuple[memoryview, memoryview]:
     if "rules" in tables:
-        return text_normaliser(settings, tables).rewrite(blank_lattice(), words.text, words.offsets)
+        rewriter: Normaliser = text_normaliser(settings, tables)
+        return rewriter.rewrite(blank_lattice(), words.text, words.offsets)
     return as_codes(words.text), words.offsets
