@@ -129,6 +129,7 @@ def test_an_image_on_standard_input(command, kind):
     assert command("fold", stdin=data)[1] == f"{fold.solve(PATTERN).count}\n"
 
 
+@pytest.mark.small
 @pytest.mark.parametrize(
     "image",
     [
@@ -147,6 +148,10 @@ def test_fully_transparent_pixels_are_one_colour(on_file, image):
 
 def test_an_image_that_another_thread_resizes():
     class Shrinking(Image.Image):
+        def crop(self, box):
+            self.thumbnail((2, 2))
+            return super().crop(box)
+
         def tobytes(self):
             self.thumbnail((2, 2))
             return super().tobytes()

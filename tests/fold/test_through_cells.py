@@ -114,3 +114,15 @@ def test_the_command(on_file):
         ["bottom", 1.5],
         ["right", 1],
     ]
+
+
+@pytest.mark.small
+@given(sheets(), st.booleans(), st.sampled_from([1, 3, 8, 9]), st.integers(0, 39), st.integers(0, 99))
+def test_a_late_row_that_breaks_a_mirror(rows, through_cells, channels, row, column):
+    """After the first 16 rows, a row is only tested against the mirrors that those left."""
+    strip = np.array([ord(cell) for cell in rows[0]], np.uint8)
+    cells = np.zeros((40, len(strip), channels), np.uint8)
+    cells[:, :, -1] = strip + np.arange(0, 120, 3, dtype=np.uint8)[:, None]
+    cells[row, column % len(strip), -1] = 0
+    columns = [cells[:, at].tobytes() for at in range(len(strip))]
+    assert fold.solve(cells, through_cells=through_cells).count == reference.solve([columns], through_cells)

@@ -12,9 +12,14 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.runtime.primitives import check_signals, same_bytes
+    from cython.cimports.upsolve.runtime.primitives import (
+        check_signals,
+        load_word,
+        same_bytes,
+        trailing_zeros,
+    )
 else:
-    from upsolve.runtime.primitives import check_signals, same_bytes
+    from upsolve.runtime.primitives import check_signals, load_word, same_bytes, trailing_zeros
 
 # Bits of `reach`: the top (or left) edge can be folded to here; the bottom (or right) edge can.
 NEAR = cy.declare(cy.const[cy.int], 1)
@@ -23,6 +28,7 @@ FAR = cy.declare(cy.const[cy.int], 2)
 NOT_ALONE = cy.declare(cy.const[cy.int], 4)
 
 BAND = cy.declare(cy.const[cy.int], 16)  # rows that are compared together, column against column
+FEW = cy.declare(cy.const[cy.int], 64)  # mirrors that are tested one by one on a row
 PATIENCE = cy.declare(cy.const[cy.int], 0x3FFFFFF)  # steps between looks for Ctrl-C
 
 
@@ -110,6 +116,63 @@ def measure_rows(
         measure(data, starts, 1, stride, size, radius, gap, True)
 
 
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def list_stretches(radius: cy.int[::1], gap: cy.Py_ssize_t, stretches: cy.longlong[:, ::1]) -> cy.Py_ssize_t:
+    """Each mirror that reaches past all earlier ones, as (first new line, that line's image, new lines).
+
+    These pairs of equal lines imply all the others. Returns their number, or FEW + 1 if it is more than FEW.
+    """
+    count: cy.Py_ssize_t = 0
+    covered: cy.Py_ssize_t = 0
+    for crease in range(1, len(radius) - 1):
+        end: cy.Py_ssize_t = crease + gap + radius[crease]
+        if radius[crease] and end > covered:
+            if count == FEW:
+                return FEW + 1
+            first: cy.Py_ssize_t = max(covered, crease + gap)
+            stretches[count, 0] = first
+            stretches[count, 1] = 2 * crease + gap - 1 - first
+            stretches[count, 2] = end - first
+            count, covered = count + 1, end
+    return count
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def keeps_mirrors(
+    data: cy.const[cy.uchar][::1],
+    start: cy.Py_ssize_t,
+    cell: cy.Py_ssize_t,
+    stretches: cy.longlong[:, ::1],
+    count: cy.Py_ssize_t,
+) -> cy.bint:
+    """Whether the row at `start` has each stretch equal to its image. Eight bytes must follow the row."""
+    for stretch in range(count):
+        one: cy.Py_ssize_t = start + stretches[stretch, 0] * cell
+        image: cy.Py_ssize_t = start + stretches[stretch, 1] * cell
+        length: cy.Py_ssize_t = stretches[stretch, 2]
+        if cell == 1:
+            byte: cy.uchar = 0
+            for at in range(length):
+                byte |= data[one + at] ^ data[image - at]
+            if byte:
+                return False
+        elif cell <= 8:
+            word: cy.ulonglong = 0
+            for at in range(length):
+                word |= load_word(data, one + at * cell) ^ load_word(data, image - at * cell)
+            if word and trailing_zeros(word) < 8 * cell:  # later bytes belong to other cells
+                return False
+        else:
+            for at in range(length):
+                if not same_bytes(data, one + at * cell, image - at * cell, cell):
+                    return False
+    return True
+
+
 def measure_columns(
     data: cy.const[cy.uchar][::1],
     stride: cy.Py_ssize_t,
@@ -125,22 +188,32 @@ def measure_columns(
     parts: cy.Py_ssize_t = 0
     work: cy.Py_ssize_t = 0
     fresh: cy.bint = True
+    stretches: cy.longlong[:, ::1] = memoryview(bytearray(8 * 3 * FEW)).cast("q", (FEW, 3))
+    count: cy.Py_ssize_t = FEW + 1
+    last_start: cy.Py_ssize_t = len(data) - (len(radius) - 1) * cell - 8  # that `keeps_mirrors` may be given
     with cy.nogil:
         for row in range(len(row_radius)):
             mirrored = max(mirrored, row + row_radius[row])
+            start: cy.Py_ssize_t = row * stride
             if row >= mirrored or not row:
-                starts[parts] = row * stride
-                parts += 1
+                work += len(radius) + 8
+                if (
+                    count > FEW
+                    or start > last_start
+                    or not keeps_mirrors(data, start, cell, stretches, count)
+                ):
+                    starts[parts] = start
+                    parts += 1
             if len(row_middle):
                 mirrored = max(mirrored, row + 1 + row_middle[row])
             if parts == BAND or (parts and row == len(row_radius) - 1):
                 if not measure(data, starts, parts, cell, cell, radius, gap, fresh):
                     break
                 fresh, parts = False, 0
-                work += BAND * (len(radius) + 8)
-                if work > PATIENCE:
-                    work = 0
-                    check_signals()
+                count = list_stretches(radius, gap, stretches)
+            if work > PATIENCE:
+                work = 0
+                check_signals()
 
 
 def keep_least(radius: cy.int[::1], other: cy.const[cy.int][::1]) -> None:

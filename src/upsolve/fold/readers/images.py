@@ -9,14 +9,15 @@ from typing import Any
 
 from upsolve.errors import InputError, need
 from upsolve.fold.grid import Grid, changed, check_size
+from upsolve.fold.kernels.pixels import clear_transparent
 from upsolve.fold.readers import exactness
 from upsolve.fold.readers.cells import from_array
 from upsolve.formats.source import Source, suffix_of
-from upsolve.runtime.memory import require
+from upsolve.runtime.memory import require, zeros
 
 FORMATS = {".png": "PNG", ".gif": "GIF", ".bmp": "BMP", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 _SAVING: dict[str, dict[str, Any]] = {"GIF": {"optimize": False}, "WEBP": {"lossless": True, "exact": True}}
-_IF_HIDDEN = [255] + [0] * 255  # by opacity
+_BAND = 1 << 17  # bytes
 
 
 def read(source: Source) -> Any:
@@ -25,7 +26,7 @@ def read(source: Source) -> Any:
     data = source.binary()
     if data[:3] == b"\xff\xd8\xff":  # JPEG
         raise InputError(exactness.LOSSY)
-    # Asking for a format that Pillow has not loaded yet makes it load them all, so the usual ones go first.
+    # Pillow imports every format if it is asked for one that it has not imported, so the usual ones go first.
     with warnings.catch_warnings(action="ignore"), _decoding(""):
         try:
             image = pillow.open(io.BytesIO(data), formats=list(FORMATS.values()))
@@ -83,34 +84,37 @@ def _pixels(image: Any) -> Grid:
         return _from_palette(image)
     if image.mode == "PA" or (image.mode == "RGB" and "transparency" in image.info):
         image = image.convert("RGBA")
-    if image.mode in ("LA", "RGBA"):
-        image = _without_hidden_colours(image)
     if image.mode not in ("L", "LA", "RGB", "RGBA"):
         import numpy
 
         return from_array(numpy.asarray(image))
     (width, height), cell = image.size, len(image.mode)
-    data, channels = memoryview(image.tobytes()), (cell,) if cell > 1 else ()
-    if len(data) != height * width * cell:
-        raise changed()
     return Grid(
         height=height,
         width=width,
-        data=data,
+        data=_channels(image, width, height, cell),
         stride=width * cell,
         cell=cell,
         dtype="uint8",
-        channels=channels,
+        channels=(cell,) if cell > 1 else (),
     )
 
 
-def _without_hidden_colours(image: Any) -> Any:
-    opacity = image.getchannel("A")
-    if opacity.getextrema()[0]:
-        return image
-    cleared = image.copy()
-    cleared.paste((0,) * len(image.mode), mask=opacity.point(_IF_HIDDEN, "1"))
-    return cleared
+def _channels(image: Any, width: int, height: int, cell: int) -> memoryview:
+    """A band of rows at a time, which stays in the cache through Pillow's several copies."""
+    data, rows = zeros("B", height * width * cell), max(1, _BAND // (width * cell))
+    for top in range(0, height, rows):
+        bottom = min(top + rows, height)
+        band, pixels = (
+            data[top * width * cell : bottom * width * cell],
+            image.crop((0, top, width, bottom)).tobytes(),
+        )
+        if len(pixels) != len(band):
+            raise changed()
+        band[:] = pixels
+        if cell in (2, 4):
+            clear_transparent(band, cell == 4)
+    return data
 
 
 def _from_palette(image: Any) -> Grid:
@@ -147,8 +151,7 @@ def cropped(image: Any, rectangle: Sequence[int], path: str) -> bytes:
 
 def _are_alike(one: Any, other: Any) -> bool:
     if {one.mode, other.mode} <= {"1", "L", "LA", "P", "PA", "RGB", "RGBA"}:
-        one, other = (_without_hidden_colours(image.convert("RGBA")) for image in (one, other))
-        return bool(one.tobytes() == other.tobytes())
+        return _pixels(one.convert("RGBA")).data.tobytes() == _pixels(other.convert("RGBA")).data.tobytes()
     import numpy
 
     return one.mode[0] == other.mode[0] and numpy.array_equal(one, other)
