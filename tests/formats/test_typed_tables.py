@@ -60,6 +60,9 @@ def test_cells_are_those_of_the_csv(monkeypatch, suffix, large):
     columns = [list(column) for column in zip(*cells_of(expected), strict=True)]
     assert table.columns([2, 0]) == [columns[2], columns[0]]
     assert list(map(as_list, table.columns(list(range(6)), sparse=[2]))) == columns
+    assert table.integers([0, 1]) is table.integers([1, 3]) is None
+    if not large:
+        assert table.integers([1])[0].to_pylist() == FRAME["y"].tolist()
     assert table.numbers(columns[2], "cost", default=7) == [Decimal("0.1"), 7, Decimal("2.5")]
 
 
@@ -94,7 +97,6 @@ def test_parquet_types():
     expected = [["12345678901", "0.1", "[1, 2]", "\\xff", "5"], ["", "2", "", "ok", ""]]
     assert cells_of(table) == expected == list(map(list, zip(*table.columns([0, 1, 2, 3, 4]), strict=True)))
     assert table.integers([4]) is None
-    assert read(saved(FRAME, ".parquet")).integers([1])[0].to_pylist() == FRAME["y"].tolist()
 
 
 def test_a_table_anywhere_on_a_worksheet():

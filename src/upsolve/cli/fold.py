@@ -28,7 +28,8 @@ upsolve fold --witness sheet.in               also a smallest sheet, and the fol
 echo '{"10", "11"}' | upsolve fold            as TopCoder writes it
 upsolve fold tiles.png --output motif.png     an image, a pixel a cell; also write its smallest sheet
 upsolve fold colours.csv                      a table of colour names: CSV, xlsx or Parquet
-upsolve fold chart.csv --through-cells        also fold down the middle of a stitch"""
+upsolve fold chart.csv --through-cells        also fold down the middle of a stitch
+upsolve fold sheet.in --method radii --explain   a textbook method at work, line by line"""
 
 OPTIONS = (
     Option("--through-cells", "also fold along the middle of a row or column", action="store_true"),
@@ -58,7 +59,7 @@ class _Input(Record):
 
 
 def main(arguments: list[str]) -> int:
-    return execute(Command(name="fold", examples=EXAMPLES, options=OPTIONS, run=run), arguments)
+    return execute(Command(name="fold", examples=EXAMPLES, options=OPTIONS, run=run, read=read), arguments)
 
 
 def run(settings: SimpleNamespace) -> Report:

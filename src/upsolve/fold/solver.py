@@ -7,7 +7,7 @@ from operator import index
 
 from upsolve.errors import InputError, quote
 from upsolve.fold.grid import Grid
-from upsolve.fold.kernels import creases
+from upsolve.fold.kernels import creases, edges
 from upsolve.fold.readers.objects import as_grid
 from upsolve.problem.drawable import Drawable
 from upsolve.result import Record, lazy
@@ -38,7 +38,7 @@ class Fold(namedtuple("Fold", "side crease")):
 
 
 class _Axis(Record):
-    """The rows, or the columns. The arrays are described in kernels/creases.py."""
+    """The rows, or the columns. The arrays are described in kernels/."""
 
     radius: memoryview
     middle: memoryview = _NO_MIDDLES
@@ -50,15 +50,15 @@ class _Axis(Record):
     def swept(cls, radius: memoryview, middle: memoryview = _NO_MIDDLES) -> _Axis:
         reach = zeros("B", len(radius))
         count, low, high = (
-            creases.sweep_through(radius, middle, reach) if middle else creases.sweep(radius, reach)
+            edges.sweep_through(radius, middle, reach) if middle else edges.sweep(radius, reach)
         )
         return cls(radius=radius, middle=middle, reach=reach, count=count, shortest=(low, high - low))
 
     def has(self, low: int, size: int) -> bool:
-        return 0 <= low < low + size < len(self.reach) and creases.reachable(self.reach, low, low + size)
+        return 0 <= low < low + size < len(self.reach) and edges.reachable(self.reach, low, low + size)
 
     def reached(self, start: int, near: bool) -> Iterator[int]:
-        while (start := creases.next_reached(self.reach, start, near)) < len(self.reach):
+        while (start := edges.next_reached(self.reach, start, near)) < len(self.reach):
             yield start
             start += 1
 
@@ -85,7 +85,7 @@ class _Axis(Record):
 
         def moves(side: str, start: int, target: int, other: int) -> list[Fold]:
             route = [
-                Fold(side, crease) for crease in creases.route(self.radius, self.middle, start, target, other)
+                Fold(side, crease) for crease in edges.route(self.radius, self.middle, start, target, other)
             ]
             if route and side == far:
                 vars(route[0])["lines"] = lines

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from upsolve.errors import InputError, need
 from upsolve.runtime.memory import require
+from upsolve.runtime.threads import pipeline, thread_count
 
 MAX_UNZIPPED = 1 << 31
 _BYTES_A_CELL = 64  # calamine's, and a list's
@@ -48,13 +49,17 @@ def survey(data: bytes) -> dict[str, Unread]:
 
 def _survey_part(archive: ZipFile, part: str) -> Unread:
     unread, columns = Unread({}, []), set()
-    for chunk in _chunks(archive, part):
+
+    def search(chunk: bytes) -> None:
         columns.update(_WIDE_CELL.findall(chunk))
-        if b' t="e"' in chunk:
+        # One letter is found much faster than several, and most chunks lack these two.
+        if b"e" in chunk and b'"e"' in chunk:
             for column, row, error in _ERROR.findall(chunk):
                 unread.errors[int(row) - 1, _column_number(column) - 1] = error.decode(errors="replace")
-        if b"<f" in chunk and (cell := _UNSAVED.search(chunk)):
+        if b"f" in chunk and b"<f" in chunk and (cell := _UNSAVED.search(chunk)):
             unread.formulas.append((cell[1] + cell[2]).decode())
+
+    pipeline(_chunks(archive, part), search, threads=min(2, thread_count(None)))  # while the next is unzipped
     if columns:
         width = max(map(_column_number, columns))
         rows = (row for chunk in _chunks(archive, part) for row in set(_FILLED_CELL.findall(chunk)))

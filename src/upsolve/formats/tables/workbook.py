@@ -4,11 +4,12 @@ import io
 import zipfile
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from itertools import compress, islice
-from operator import itemgetter
+from operator import call, itemgetter
 from typing import Any
 
 from upsolve.errors import InputError, need, quote
@@ -17,9 +18,10 @@ from upsolve.formats.suffixes import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from upsolve.formats.tables import package, table
 from upsolve.formats.tables.arrow import as_arrow, has_pyarrow, is_full
 from upsolve.formats.tables.layout import SAMPLE, IsHeader, layout_of_cells
-from upsolve.formats.tables.records import Row, trimmed
+from upsolve.formats.tables.records import PADDING, Row, trimmed
 from upsolve.formats.tables.values import as_text
 from upsolve.formats.tables.writing import as_workbook
+from upsolve.runtime.threads import pipeline, thread_count
 
 _OLD_FORMAT = b"\xd0\xcf\x11\xe0"  # also what holds an encrypted workbook
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, SyntaxError)
@@ -37,7 +39,8 @@ class WorkbookTable(table.Table):
             raise InputError("has a password, or is an old .xls file; save it as a plain .xlsx")
         try:
             unread = package.survey(data)
-            sheet = _chosen(calamine, calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)), worksheet)
+            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+            sheet = _while_arrow_loads(partial(_chosen, calamine, book, worksheet), self._is_large())
             self._values: list[list[Any]] = sheet.to_python()
         except (calamine.CalamineError, *_DAMAGE) as error:
             raise InputError(f"cannot be read as an xlsx workbook: {error}") from None
@@ -52,7 +55,7 @@ class WorkbookTable(table.Table):
     def _restore(self, unread: package.Unread) -> None:
         """Such a cell must not pass for an empty one, which can be a colour or take a default cost."""
         if unread.formulas:
-            cause = f"cell {unread.formulas[0]} is a formula that was saved without its value"
+            cause = f"cell {min(unread.formulas)} is a formula that was saved without its value"
             raise InputError(f"{cause}; open the workbook in a spreadsheet, and save it again")
         top, left = self.margin
         for (row, column), error in unread.errors.items():
@@ -80,14 +83,26 @@ class WorkbookTable(table.Table):
         for line, values in enumerate(self._values, self._top + 1):
             yield line, list(map(as_text, values))
 
-    def _arrow_columns(self, chosen: list[int], required: list[int]) -> list[Any] | None:
+    def _is_large(self) -> bool:
+        return len(self.data) > table.LARGE and has_pyarrow()
+
+    def _column_values(self, chosen: list[int]) -> Iterator[list[Any]]:
+        """Nothing, unless the table is large and no row is wider than it."""
         rows = self._below(self.first_line)
-        if len(self.data) <= table.LARGE or not rows or len(rows[0]) != self.width or not has_pyarrow():
+        if rows and len(rows[0]) == self.width and self._is_large():
+            yield from (list(map(itemgetter(at), rows)) for at in chosen)
+
+    def integers(self, chosen: list[int]) -> list[Any] | None:
+        arrays = list(map(_integers, self._column_values(chosen)))
+        return arrays if arrays and all(arrays) and any(chosen) else None
+
+    def _arrow_columns(self, chosen: list[int], required: list[int]) -> list[Any] | None:
+        arrays = list(map(_strings, self._column_values(chosen)))
+        if not (arrays and all(arrays)):
             return None
-        arrays = [_strings(list(map(itemgetter(at), rows))) for at in chosen]
-        full = [at for at, strings in zip(chosen, arrays, strict=True) if strings and is_full(strings)]
+        full = [at for at, strings in zip(chosen, arrays, strict=True) if is_full(strings)]
         # A filled cell past the first shows that its row is neither empty nor a comment.
-        return arrays if all(arrays) and set(required) <= set(full) and any(full) else None
+        return arrays if set(required) <= set(full) and any(full) else None
 
     def subset(self, wanted: Iterable[int], suffix: str = "") -> bytes:
         """As a workbook, this worksheet's values keep their types; formats and formulas are left behind."""
@@ -120,17 +135,37 @@ def _chosen(calamine: Any, book: Any, name: str | None) -> Any:
     return filled[0] if filled else load(visible[0])
 
 
-def _strings(values: list[Any]) -> Any:
-    """`as_text` of each value as an Arrow array, or None if one has a NUL."""
+def _while_arrow_loads(parse: Callable[[], Any], needs_arrow: bool) -> Any:
+    """calamine lets other threads run while it parses."""
+    tasks: list[Any] = [parse, partial(import_module, "pyarrow.compute")] if needs_arrow else [parse]
+    results: list[Any] = []
+    pipeline(tasks, call, results.append, threads=min(len(tasks), thread_count(None)))
+    return results[0]
+
+
+def _integers(values: list[Any]) -> Any:
+    """As an Arrow array, or None unless each is a whole number."""
     import pyarrow
 
-    kinds = set(map(type, values))
-    if kinds == {float}:
-        buffers = [None, pyarrow.py_buffer(array("d", values))]
-        numbers = pyarrow.Array.from_buffers(pyarrow.float64(), len(values), buffers)
-        try:
-            return pyarrow.chunked_array([numbers.cast(pyarrow.int64()).cast(pyarrow.large_string())])
-        except pyarrow.ArrowInvalid:  # not all are whole
-            pass
-    strings = as_arrow(list(map(trimmed if kinds == {str} else as_text, values)))
+    if type(values[0]) is not float or set(map(type, values)) != {float}:
+        return None
+    buffers = [None, pyarrow.py_buffer(array("d", values))]
+    try:
+        return pyarrow.chunked_array(
+            [pyarrow.Array.from_buffers(pyarrow.float64(), len(values), buffers).cast("int64")]
+        )
+    except pyarrow.ArrowInvalid:
+        return None
+
+
+def _strings(values: list[Any]) -> Any:
+    """`as_text` of each value as an Arrow array, or None if one has a NUL."""
+    if integers := _integers(values):
+        return integers.cast("large_string")
+    try:
+        text = "".join(values)
+        cells = list(map(trimmed, values)) if any(pad in text for pad in PADDING) else values
+    except TypeError:  # not all are text
+        cells = list(map(as_text, values))
+    strings = as_arrow(cells)
     return strings if len(strings) == len(values) else None
