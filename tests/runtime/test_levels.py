@@ -11,6 +11,12 @@ from upsolve.runtime import levels
 
 SOURCE = Path(upsolve.__file__).parent
 TESTS = Path(__file__).parent.parent
+# Where a kernel is tested. Any other reruns its whole package's tests.
+TESTS_OF = {
+    "upsolve.cycles.kernels.edges": ["cycles/test_solver.py"],
+    "upsolve.formats.kernels.numbers": ["formats/test_integers.py", "cycles/test_contest_format.py"],
+    "upsolve.game.kernels.blocks": ["game/test_solver.py"],
+}
 ZEN_4 = (0xFFFA3203, 0xF1BF07AB, 0x00C003F3, 0x2E7)
 HASWELL = (0x7FFAFBFF, 0x000027AB, 0x00000021, 0x7)
 IVY_BRIDGE = (0x7FBAE3FF, 0x00000281, 0x00000001, 0x7)
@@ -87,9 +93,7 @@ def test_each_kernel_loads_its_widest_build_that_the_level_allows(level):
 
 @pytest.mark.parametrize("level", [level for level in levels.SUPPORTED if level != levels.in_use()])
 def test_the_small_tests_again_at_each_other_level(level):
-    folders = {kernel.split(".")[1] for kernel in wider_kernels()}
-    if "formats" in folders:
-        folders.add("cycles")  # its tests read the most numbers
-    options = ["-q", "-x", "-m", "small", "-p", "no:cacheprovider"]
-    done = python(level, "-m", "pytest", *options, *(TESTS / folder for folder in sorted(folders)))
+    names = {name for kernel in wider_kernels() for name in TESTS_OF.get(kernel, [kernel.split(".")[1]])}
+    files = [TESTS / name for name in sorted(names)]
+    done = python(level, "-m", "pytest", "-q", "-x", "-m", "small", "-p", "no:cacheprovider", *files)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-3000:]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from upsolve.formats import source
@@ -22,6 +24,21 @@ def test_forms_of_one_case(on_file, text):
     assert on_file("segment", text) == (0, "15\n", "")
     assert on_file("segment", text, "--witness") == (0, "15\n好 你好 好\n", "")
     assert on_file("segment", text.lstrip("\ufeff").encode("gbk"), "--encoding", "gbk")[1] == "15\n"
+
+
+def test_pieces_that_json_must_escape(on_file):
+    pieces = ['"', "\\é", "\x01😀", '"']
+    case = '3 " 1 \\é 2 \x01😀 3 ' + "".join(pieces)
+    assert (
+        on_file("segment", case, "--json")[1]
+        == json.dumps({"answer": 7, "pieces": pieces}, ensure_ascii=False) + "\n"
+    )
+    assert on_file("segment", "2 é 1 ab 2 abé", "--json")[1] == '{"answer": 3, "pieces": ["ab", "é"]}\n'
+
+
+def test_a_word_that_runs_through_many_parts(on_file):
+    word = "abc" * 100
+    assert on_file("segment", f"2 {word} 0005 b 1 b{word}b", "--witness")[1] == f"7\nb {word} b\n"
 
 
 def test_a_text_that_cannot_be_spelled(on_file):

@@ -6,12 +6,13 @@ from upsolve.errors import InputError, counted, quote
 from upsolve.formats.integers import Block, not_an_integer
 from upsolve.problem.solution import Solution
 from upsolve.segment.lexicon.engine import Engine
+from upsolve.segment.lexicon.streaming import Spelling
 from upsolve.segment.lexicon.words import MAX_COST, MAX_LETTERS, Words
 from upsolve.segment.solver import Lexicon
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from upsolve.formats.source import Source
     from upsolve.show.story import Story
@@ -43,15 +44,22 @@ class _Reader:
 
     def _read_tokens(self, wanted: int) -> None:
         """Until token `wanted - 1` has begun."""
+        rest: list[str] = []  # of the last token, which may run through many parts
         while len(self.tokens) < wanted and (part := next(self.parts, None)) is not None:
             fresh = part.split()
             if fresh and self.seen and not self.seen[-1][-1].isspace() and not part[0].isspace():
-                token = self.tokens.pop()
-                token += fresh[0]
-                fresh[0] = token
-            self.tokens += fresh
+                rest.append(fresh.pop(0))
+            if fresh:
+                self._complete_token(rest)
+                self.tokens += fresh
             if part:
                 self.seen.append(part)
+        self._complete_token(rest)
+
+    def _complete_token(self, rest: list[str]) -> None:
+        if rest:
+            self.tokens[-1] = "".join([self.tokens[-1], *rest])
+            rest.clear()
 
     def _numbers(self, tokens: list[str], first: int, name: str) -> list[int]:
         values = Block(" ".join(tokens).encode()).values.tolist()
@@ -98,19 +106,42 @@ def stream(source: Source, witness: bool, threads: int) -> Solution:
     reader = _Reader(source)
     lexicon = Lexicon(Engine.build(Words.of(reader.words, reader.costs)))
     if witness:
-        return solution(lexicon, "".join(reader.text()))
+        return _spelled(lexicon, reader.text(), threads)
     cost = lexicon.cost(reader.text(), threads=threads)
     return Solution(answer=-1 if cost is None else cost)
 
 
 def solution(lexicon: Lexicon, text: str) -> Solution:
-    best = lexicon.solve(text)
+    return _spelled(lexicon, [text], threads=1)
+
+
+def _spelled(lexicon: Lexicon, parts: Iterable[str], threads: int) -> Solution:
+    best = Spelling(lexicon._engine, parts, threads)
+
+    def witness() -> Iterator[bytes]:
+        if best.cost is not None:
+            yield from best.joined(b" ")
+            yield b"\n"
+
     return Solution(
-        answer=best.cost if best else -1,
-        witness=lambda: [" ".join(best.pieces) + "\n"] if best else [],
-        fields=lambda: {"pieces": best.pieces if best else None},
-        story=lambda: story(lexicon, text),
+        answer=-1 if best.cost is None else best.cost,
+        witness=witness,
+        fields=lambda: {"pieces": None if best.cost is None else b"".join(_as_json(best))},
+        story=lambda: story(lexicon, "".join(best.texts)),
     )
+
+
+def _as_json(best: Spelling) -> Iterator[bytes]:
+    from json.encoder import encode_basestring
+
+    yield b'["'
+    if all(len(encode_basestring(text)) == len(text) + 2 for text in best.texts):
+        yield from best.joined(b'", "')
+    else:  # some letter needs an escape; none is a blank, so blanks can mark the pieces meanwhile
+        for part in best.joined(b" "):
+            escaped = encode_basestring(part.decode(errors="surrogatepass"))[1:-1]
+            yield escaped.replace(" ", '", "').encode(errors="backslashreplace")
+    yield b'"]'
 
 
 def story(lexicon: Lexicon, text: str) -> Story:

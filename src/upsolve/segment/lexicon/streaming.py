@@ -1,53 +1,114 @@
-"""The cost alone of a text of any length, in memory that does not grow with it."""
+"""A strict lexicon on a text of any length, one window at a time.
+
+Windows are scanned at the same time, and the cheapest costs follow them in order.
+"""
 
 from __future__ import annotations
 
 from upsolve.errors import InputError, quote
+from upsolve.runtime.memory import Pool, require
 from upsolve.runtime.threads import pipeline
 from upsolve.segment.kernels.lattice import Lattice
-from upsolve.segment.lexicon.engine import too_long
+from upsolve.segment.lexicon.engine import MAX_TEXT, too_long
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
+    from upsolve.segment.kernels.spelling import Window
     from upsolve.segment.lexicon.engine import Engine
 
 _WINDOW = 1 << 16
+_MEMORY_STEP = 256 << 20  # a spelling checks that there is this much more, each time that it has used it
 
 
 def cost_of(engine: Engine, parts: Iterable[str], threads: int) -> float | None:
-    """Windows are scanned at the same time, and the cheapest costs follow them in order."""
-    automaton = engine.automaton
-    size = max(_WINDOW, 4 * automaton.longest)
-    costs = Lattice(automaton)
-    idle: list[Lattice] = []
-
-    def windows() -> Iterator[tuple[str, int]]:
-        before, letters = "", 0  # a word may start in the window before
-        for fresh in _even_parts(parts, size):
-            if not letters:
-                costs.reserve(len(fresh))
-            if (letters := letters + len(fresh)) > engine.most_letters:
-                raise too_long(letters)
-            yield before + fresh, len(before)
-            before = fresh[-automaton.longest :]
-
-    def scan(window: tuple[str, int]) -> tuple[Lattice, int]:
-        try:
-            lattice = idle.pop()
-        except IndexError:
-            lattice = Lattice(automaton)
-        lattice.scan_window(window[0])
-        return lattice, window[1]
-
-    def follow(scanned: tuple[Lattice, int]) -> None:
-        costs.follow(*scanned)
-        idle.append(scanned[0])
-
-    pipeline(windows(), scan, follow, threads=threads)
+    """The cost alone, in memory that does not grow with the text."""
+    costs = Lattice(engine.automaton)
+    _scan(
+        engine,
+        parts,
+        costs,
+        lambda _, scanned, skip: costs.follow(scanned, skip),
+        threads,
+        engine.most_letters,
+    )
     total: float | None = costs.cost(0)
     return total
+
+
+class Spelling:
+    """The spelling that `Lexicon.solve` gives, for a contest's costs, without a string for each piece.
+
+    It holds the text, and mostly one byte more for each letter. `cost` is None if there is no spelling.
+    """
+
+    def __init__(self, engine: Engine, parts: Iterable[str], threads: int) -> None:
+        from upsolve.segment.kernels.spelling import Window
+
+        self.texts: list[str] = []
+        self._windows: list[Window] = []
+        costs = Lattice(engine.automaton)
+        free = _MEMORY_STEP
+
+        def follow(text: str, scanned: Lattice, skip: int) -> None:
+            nonlocal free
+            window = Window(costs, scanned, skip)
+            self.texts.append(text)
+            self._windows.append(window)
+            free -= text.__sizeof__() + len(text) * (16 if window.keeps_costs else 1)
+            if free < 0:
+                require(_MEMORY_STEP, "the pieces of the rest of this text")
+                free = _MEMORY_STEP
+
+        _scan(engine, parts, costs, follow, threads, min(engine.most_letters, MAX_TEXT))
+        self.cost: int | None = costs.cost(0)
+        if self.cost is not None:
+            end = 0
+            for window in reversed(self._windows):
+                end = window.trace(end)
+
+    def joined(self, separator: bytes) -> Iterator[bytes]:
+        """The parts of `separator.join(pieces)` in UTF-8. The separator has from one to four bytes."""
+        for text, window in zip(self.texts, self._windows, strict=True):
+            part = window.joined(text.encode(errors="surrogatepass"), separator)
+            yield part[: -len(separator)] if window is self._windows[-1] else part
+
+
+def _scan(
+    engine: Engine,
+    parts: Iterable[str],
+    costs: Lattice,
+    follow: Callable[[str, Lattice, int], None],
+    threads: int,
+    most_letters: int,
+) -> None:
+    """Call `follow` with each window's text, its lattice, and how many earlier letters that starts with."""
+    automaton = engine.automaton
+    lattices = Pool(lambda: Lattice(automaton))
+
+    def windows() -> Iterator[tuple[str, str]]:
+        before, letters = "", 0  # a word may start in the window before
+        for text in _even_parts(parts, max(_WINDOW, 4 * automaton.longest)):
+            if not letters:
+                costs.reserve(len(text))
+            letters += len(text)
+            if letters > most_letters:
+                raise too_long(letters)
+            yield before, text
+            before = text[-automaton.longest :]
+
+    def scan(window: tuple[str, str]) -> tuple[str, Lattice, int]:
+        before, text = window
+        lattice = lattices.take()
+        lattice.scan_window(before + text)
+        return text, lattice, len(before)
+
+    def finish(scanned: tuple[str, Lattice, int]) -> None:
+        follow(*scanned)
+        lattices.give_back(scanned[1])
+
+    pipeline(windows(), scan, finish, threads=threads)
 
 
 def _even_parts(parts: Iterable[str], size: int) -> Iterator[str]:
