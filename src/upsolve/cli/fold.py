@@ -95,9 +95,10 @@ def _read(source: Source, settings: SimpleNamespace) -> _Input:
         from upsolve.fold.readers.charts import read_chart
         from upsolve.formats.tables import lookalikes
 
-        table, rows, notices = read_chart(source, settings.blanks, settings.worksheet)
-        grid = as_grid(rows)
-        return _Input(grid=grid, table=table, notices=(*notices, lookalikes(grid.palette or (), "colours")))
+        chart = read_chart(source, settings.blanks, settings.worksheet)
+        grid = as_grid(chart.rows)
+        notices = (*chart.notices, lookalikes(grid.palette or (), "colours"))
+        return _Input(grid=grid, table=chart.table, notices=notices)
     source.before_mapping = exit_if_cut_short
     return _Input(grid=contest.read(source, settings.packed, settings.threads))
 

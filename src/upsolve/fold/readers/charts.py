@@ -1,13 +1,12 @@
 """A sheet from a table in which each cell names a colour or a stitch."""
 
-from typing import NamedTuple
-
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.formats.tables import Row, Rows, Table, is_number, read_table
 from upsolve.formats.tables.labels import are_distinct, are_words, is_numbering
 from upsolve.formats.tables.layout import MAX_TITLES, filled_width
 from upsolve.formats.tables.text import TextTable
+from upsolve.result import Record
 from upsolve.runtime.memory import require
 
 Records = list[tuple[int, Row]]  # each row's line and cells
@@ -16,7 +15,7 @@ _WHITE = "#ffffff"
 _ADVICE = "if empty cells are the background, add --blanks"
 
 
-class Chart(NamedTuple):
+class Chart(Record):
     table: Table
     rows: Rows
     notices: list[str]  # what was left out
@@ -50,7 +49,7 @@ def read_chart(source: Source, blanks: bool = False, worksheet: str | None = Non
         rows = _with_margin(rows, *margin)
     if width == 1 and isinstance(table, TextTable) and b'"' not in table.data:
         _refuse_rows_of_words(rows, records[0][0])
-    return Chart(table, rows, notices)
+    return Chart(table=table, rows=rows, notices=notices)
 
 
 def _cells(table: Table, blanks: bool) -> tuple[Records, tuple[int, int]]:

@@ -1,4 +1,7 @@
-"""The one reader of tables as people save them, for networks, sheets, scores and dictionaries."""
+"""The one reader of tables as people save them, for networks, sheets, scores and dictionaries.
+
+Importing `typing` would add a sixth to the time that a small table takes, so the path of a text avoids it.
+"""
 
 from upsolve.formats.suffixes import TABLE_SUFFIXES
 from upsolve.formats.tables.layout import plain

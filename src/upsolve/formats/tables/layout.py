@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
 from upsolve.formats.suffixes import TEXT_SUFFIXES
 from upsolve.formats.tables.numerals import is_number
 from upsolve.formats.tables.records import BLANKS, Row, Rows, TextRecord, is_comment, some_records
+from upsolve.result import Record
 
 IsHeader = Callable[[Row, Rows, bool], bool]  # a row, those below it, and whether it is the top of a CSV
 
@@ -15,7 +15,7 @@ SAMPLE = 200  # records
 MAX_TITLES = 20
 
 
-class Layout(NamedTuple):
+class Layout(Record):
     header: Row | None
     width: int
     first_line: int  # of what follows the titles and the header
@@ -60,9 +60,9 @@ def layout_of_cells(sample: list[tuple[int, Row]], is_header: IsHeader | None) -
     if is_header:
         for at, (line, cells) in enumerate(sample[:MAX_TITLES]):
             if len(cells) > 1 and is_header(cells, rows[at + 1 :], at == 0):
-                return Layout(cells, len(cells), line + 1)
+                return Layout(header=cells, width=len(cells), first_line=line + 1)
     width = usual_width(rows)
-    return Layout(None, width, sample[_count_titles(rows, width)][0] if sample else 1)
+    return Layout(header=None, width=width, first_line=sample[_count_titles(rows, width)][0] if sample else 1)
 
 
 def _without_comments(sample: list[TextRecord], separator: str) -> list[TextRecord]:
@@ -78,12 +78,12 @@ def _under_header(
         # Blanks also split a title into words, which may happen to be headings.
         fits = separator != BLANKS or not below or usual_width(below) - len(cells) in (0, 1)
         if len(cells) > 1 and fits and is_header(cells, below, at == 0 and separator != BLANKS):
-            return Layout(cells, len(cells), line + len(text.encode().splitlines()))
+            return Layout(header=cells, width=len(cells), first_line=line + len(text.encode().splitlines()))
     if body and (start := sample.index(body[0])):  # the comment just above the rows may be their header
         first, *others = sample[start - 1][1]
         cells = list(filter(None, [first.lstrip("#% ")])) + others
         if len(cells) == usual_width(rows) > 1 and is_header(cells, rows, False):
-            return Layout(cells, len(cells), body[0][0])
+            return Layout(header=cells, width=len(cells), first_line=body[0][0])
     return None
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
 from upsolve.errors import InputError, quote
 from upsolve.formats.tables.formulas import restored
+from upsolve.result import Record
 
 Row = list[str]
 Rows = list[Row]
@@ -70,7 +70,7 @@ def closes_its_quotes(line: str, separator: str) -> bool:
     return _grammar(separator).closed.fullmatch(line) is not None
 
 
-class _Grammar(NamedTuple):
+class _Grammar(Record):
     closed: re.Pattern[str]  # text that does not end inside quotes
     cell: re.Pattern[str]  # the opening quote, what it quotes, and what follows up to a separator
 

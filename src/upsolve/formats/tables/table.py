@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
-from typing import TYPE_CHECKING, Any
 
 from upsolve.errors import InputError, counted, quote
 from upsolve.formats.source import Source
 from upsolve.formats.suffixes import TABLE_SUFFIXES
-from upsolve.formats.tables.layout import SAMPLE, IsHeader, plain, usual_width
+from upsolve.formats.tables.layout import SAMPLE, IsHeader, Layout, plain, usual_width
 from upsolve.formats.tables.numerals import read_numbers
 from upsolve.formats.tables.records import Row, Rows
 from upsolve.formats.tables.writing import write_table
 from upsolve.result import lazy
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from decimal import Decimal
+    from typing import Any
 
 LARGE = 1 << 20  # bytes; a smaller table is read in less time than PyArrow takes to load
 
@@ -44,6 +45,9 @@ class Table:
         self, source: Source, data: bytes, is_header: IsHeader | None = None, comments: bool = True
     ) -> None:
         raise NotImplementedError
+
+    def _lay_out(self, layout: Layout) -> None:
+        self.header, self.width, self.first_line = layout.header, layout.width, layout.first_line
 
     def records(self, first_line: int) -> Iterator[tuple[int, Row]]:
         """The line and cells of each row from `first_line` on, however many cells it has."""

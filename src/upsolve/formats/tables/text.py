@@ -1,9 +1,10 @@
 """A table that is text, with commas, semicolons, tabs or blanks between its cells."""
 
+from __future__ import annotations
+
 import codecs
 from collections.abc import Iterable, Iterator
 from itertools import compress, islice
-from typing import Any
 
 from upsolve.errors import InputError
 from upsolve.formats.source import Source
@@ -14,6 +15,10 @@ from upsolve.formats.tables.layout import IsHeader, declared_separator, find_lay
 from upsolve.formats.tables.records import BLANKS, Row, TextRecord, is_comment, lines_of, records
 from upsolve.formats.tables.writing import joined
 from upsolve.runtime.memory import require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 
@@ -30,7 +35,7 @@ class TextTable(table.Table):
             source.decode(data)
         self.source, self.data, self.comments = source, data, comments
         self.separator, layout = find_layout(data, source.suffix, is_header, comments)
-        self.header, self.width, self.first_line = layout
+        self._lay_out(layout)
         self._top = 2 if declared_separator(data) else 1
 
     def records(self, first_line: int) -> Iterator[tuple[int, Row]]:

@@ -1,10 +1,15 @@
 """Knows a row or column of totals, which a spreadsheet's user often leaves beside the data."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import fsum, isclose, isfinite
-from typing import SupportsFloat
 
 from upsolve.formats.tables.layout import plain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import SupportsFloat
 
 _LABELS = frozenset(
     {"", "total", "totals", "grandtotal", "sum", "sums", "all", "overall", "σ"}

@@ -5,11 +5,10 @@ import zipfile
 import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from itertools import compress, islice
-from operator import call, itemgetter
+from itertools import chain, compress, islice
+from operator import call
 from typing import Any
 
 from upsolve.errors import InputError, need, quote
@@ -41,16 +40,18 @@ class WorkbookTable(table.Table):
             unread = package.survey(data)
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
             sheet = _while_arrow_loads(partial(_chosen, calamine, book, worksheet), self._is_large())
-            self._values: list[list[Any]] = sheet.to_python()
+            # Row after row in one list: a list for each row would take longer to make than the cells do.
+            self._values: list[Any] = list(chain.from_iterable(sheet.iter_rows())) if sheet.start else []
         except (calamine.CalamineError, *_DAMAGE) as error:
             raise InputError(f"cannot be read as an xlsx workbook: {error}") from None
         self.name: str = sheet.name
         self.margin = sheet.start or (0, 0)
-        self._top = self.margin[0]
+        self._stride: int = max(1, sheet.width)
+        del self._values[: len(self._values) - sheet.height * sheet.width]  # the empty rows above
         if self.name in unread:
             self._restore(unread[self.name])
         sample = list(islice(self.records(1), SAMPLE))
-        self.header, self.width, self.first_line = layout_of_cells(sample, is_header)
+        self._lay_out(layout_of_cells(sample, is_header))
 
     def _restore(self, unread: package.Unread) -> None:
         """Such a cell must not pass for an empty one, which can be a colour or take a default cost."""
@@ -59,18 +60,24 @@ class WorkbookTable(table.Table):
             raise InputError(f"{cause}; open the workbook in a spreadsheet, and save it again")
         top, left = self.margin
         for (row, column), error in unread.errors.items():
-            with suppress(IndexError):
-                self._values[row - top][column - left] = error
+            at = (row - top) * self._stride + column - left
+            if 0 <= at < len(self._values):
+                self._values[at] = error
 
     def fills(self) -> dict[package.Place, str]:
         return package.fills(self.data, self.name)
 
-    def _below(self, first_line: int) -> list[list[Any]]:
-        return self._values[max(0, first_line - 1 - self._top) :]
+    def _start_of(self, line: int) -> int:
+        return max(0, line - 1 - self.margin[0]) * self._stride
+
+    def _value_rows(self, first_line: int) -> Iterator[tuple[int, list[Any]]]:
+        starts = range(self._start_of(first_line), len(self._values), self._stride)
+        for line, start in enumerate(starts, max(first_line, self.margin[0] + 1)):
+            yield line, self._values[start : start + self._stride]
 
     def _stored(self, first_line: int) -> Iterator[tuple[int, Row, list[Any]]]:
         """Like `records`, with each row's values."""
-        for line, values in enumerate(self._below(first_line), max(first_line, self._top + 1)):
+        for line, values in self._value_rows(first_line):
             cells = list(map(as_text, values))
             is_comment = self.comments and cells[0].startswith(("# ", "% ")) and not any(cells[1:])
             if any(cells) and not is_comment:
@@ -80,7 +87,7 @@ class WorkbookTable(table.Table):
         return ((line, cells) for line, cells, _ in self._stored(first_line))
 
     def grid(self) -> Iterator[tuple[int, Row]]:
-        for line, values in enumerate(self._values, self._top + 1):
+        for line, values in self._value_rows(1):
             yield line, list(map(as_text, values))
 
     def _is_large(self) -> bool:
@@ -88,9 +95,9 @@ class WorkbookTable(table.Table):
 
     def _column_values(self, chosen: list[int]) -> Iterator[list[Any]]:
         """Nothing, unless the table is large and no row is wider than it."""
-        rows = self._below(self.first_line)
-        if rows and len(rows[0]) == self.width and self._is_large():
-            yield from (list(map(itemgetter(at), rows)) for at in chosen)
+        start = self._start_of(self.first_line)
+        if start < len(self._values) and self._stride == self.width and self._is_large():
+            yield from (self._values[start + at :: self._stride] for at in chosen)
 
     def integers(self, chosen: list[int]) -> list[Any] | None:
         arrays = list(map(_integers, self._column_values(chosen)))
@@ -108,7 +115,10 @@ class WorkbookTable(table.Table):
         """As a workbook, this worksheet's values keep their types; formats and formulas are left behind."""
         if suffix in TABLE_SUFFIXES and suffix not in WORKBOOK_SUFFIXES:
             return super().subset(wanted, suffix)
-        head = self._values[: max(0, self.first_line - 1 - self._top)]
+        head = [
+            values
+            for _, values in islice(self._value_rows(1), self._start_of(self.first_line) // self._stride)
+        ]
         rows = [values for _, _, values in compress(self._stored(self.first_line), wanted)]
         return as_workbook(head + rows, suffix if suffix in WORKBOOK_SUFFIXES else ".xlsx", self.name)
 

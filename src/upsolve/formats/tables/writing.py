@@ -1,15 +1,20 @@
 """Writes rows as CSV, TSV, xlsx or Parquet, so that they read back the same and no cell can run."""
 
+from __future__ import annotations
+
 import io
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
 
 from upsolve.errors import InputError, need, quote
 from upsolve.formats.suffixes import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES
 from upsolve.formats.tables.formulas import defused
 from upsolve.formats.tables.records import PADDING, Row
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1 << 20, 1 << 14, 32_767  # Excel's
 
