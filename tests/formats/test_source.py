@@ -50,3 +50,11 @@ def test_what_was_read_outlives_the_file(tmp_path):
         data = file.whole(threads=2)
     path.write_text("")
     assert data == LARGE["fold"].encode()
+
+
+@pytest.mark.parametrize("repeats", [1, 100_000])
+def test_bytes_lose_their_bom_only_as_text(tmp_path, repeats):
+    (path := tmp_path / "table").write_bytes(stored := b"\xef\xbb\xbf" + b"a,b\n" * repeats)
+    for text, expected in (True, stored[3:]), (False, stored):
+        with source.Source.open(path) as file:
+            assert (file.read_bytes(text=text), file.had_bom) == (expected, text)

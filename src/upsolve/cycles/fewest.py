@@ -32,6 +32,10 @@ _NOTHING = zeros("i", 0)
 
 def cut_positions(graph: Graph, threads: int) -> memoryview:
     """Where the edges to remove are in the graph, in rising order."""
+    all_protected = isinstance(graph.protected, int) and graph.protected >= graph.order - 1
+    if all_protected and max(graph.size, graph.order) <= BATCH:  # one call, quicker than setting up a Cutter
+        closing = zeros("i", graph.size)
+        return closing[: union_find.join(zeros("i", graph.order), graph.ends, closing, False)]
     cutter = Cutter(
         graph.order, graph.size, graph.protected, "positions", threads if graph.size > BATCH else 1
     )

@@ -38,7 +38,7 @@ def suffix_of(name: str) -> str:
 
 
 class Source:
-    """Read once, by `chunks`, `decoded`, `whole`, `text` or `binary`. A name ending in .gz is unzipped."""
+    """Read once, in any one of its ways. A name ending in .gz is unzipped."""
 
     def __init__(self, stream: Any, name: str | None = None, encoding: str | None = None) -> None:
         self.stream, self.name = stream, name
@@ -169,6 +169,19 @@ class Source:
             lambda at: self.read_at(start + at, data[at : at + _STRETCH]),
             threads=threads,
         )
+        return data
+
+    def read_bytes(self, *, text: bool) -> bytes:
+        """`whole` for text, or else `binary`, as bytes. A large, plain file is copied only once."""
+        if (text and self.encoding != "utf-8") or not (size := self._size_if_large()):
+            return bytes(self.whole() if text else self.binary())
+        require(size, "this file")
+        if text and self.starts_with((codecs.BOM_UTF8,)):
+            self.had_bom = True
+            size -= len(self.stream.read(len(codecs.BOM_UTF8)))
+        data: bytes = self.stream.read(size)
+        if len(data) < size:
+            raise self.error(_CUT_SHORT)
         return data
 
     def plain_span(self) -> range | None:
