@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MAX_CELLS = 10**7
 MAX_POSITIONS = 10**13
 MAX_TAIL_MOVES = 2**31 - 1
-_LARGEST_BLOCK = 1500  # long enough to stream from memory, short enough for a tile to stay in the cache
+_LARGEST_BLOCK = 1000  # long enough to stream from memory, short enough for a tile to stay in the cache
 _MAX_HEAD_ROWS = 63
 _LEAST_TASK, _MOST_TASK = 1 << 17, 1 << 22  # in values
 

@@ -42,7 +42,7 @@ def scratch_size(room: int, bundled: bool) -> int:
 
 def margin(room: int, bundled: bool) -> int:
     """The values that a ring has past its capacity: for its last block, and to keep prefetches in range."""
-    return (1 + LANES if bundled else 1) * room + AHEAD
+    return (1 + LANES if bundled else 1) * room + AHEAD + LANES
 
 
 def fill(
@@ -138,11 +138,14 @@ def move_in_head(
     lane: cy.Py_ssize_t
     head.find_moves(capacity)
     count, size, cross_tail = head.count, head.size, head.cross_tail
+    # Where a whole part can cross, that is one more move. It may read a little too far, for the padding.
+    head.sources[count], head.gains[count] = head.cross_source - cross_tail, head.cross_gain
     for part in range(head.room // LANES):  # no source block has less room than this one
         tail = part * LANES
         for lane in range(LANES):
             best[lane] = -never
-        for move in range(count):
+        moves: cy.Py_ssize_t = count + (tail >= cross_tail)
+        for move in range(moves):
             source, gain = head.sources[move] + tail, head.gains[move]
             for line in range(LANES // per_line(ring)):
                 prefetch(cy.address(ring[source + AHEAD - line * per_line(ring)]))
@@ -150,10 +153,10 @@ def move_in_head(
                 best[lane] = max(best[lane], gain - ring[source + lane])
         for lane in range(LANES):
             scratch[row + tail + lane] = best[lane]
-    if cross_tail < size:  # this may run on into the padding, and into the next row or the spare values
+    if cross_tail < size:  # the part before those; this may run on into the next row or the spare values
         source, gain = head.cross_source, head.cross_gain
         start = row + cross_tail
-        for tail in range((size - cross_tail + LANES - 1) & -LANES):
+        for tail in range(LANES):
             scratch[start + tail] = max(scratch[start + tail], gain - ring[source + tail])
     elif not count:
         scratch[row + size - 1] = 0  # the board is full
@@ -174,20 +177,6 @@ def per_line(values: Score[::1]) -> cy.Py_ssize_t:
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def prefetch_next_bundle(head: Head, ring: Score[::1], step: cy.Py_ssize_t) -> cy.void:
-    """The next heads' far moves mostly lead to the blocks after this head's. Ask for LANES values of each."""
-    for line in range(LANES // per_line(ring)):
-        ahead: cy.Py_ssize_t = head.room + step * LANES + line * per_line(ring)
-        for move in range(min(head.count, FAR_MOVES)):
-            prefetch_far(cy.address(ring[head.sources[move] + ahead]))
-        if head.cross_tail < head.size:
-            prefetch_far(cy.address(ring[head.cross_source + ahead]))
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
 def move_in_tails(
     head: Head, ring: Score[::1], scratch: Score[::1], tile: cy.Py_ssize_t, lanes: cy.Py_ssize_t
 ) -> cy.void:
@@ -202,9 +191,20 @@ def move_in_tails(
     first, size = head.board.first_tail[head.rows], head.size
     lane: cy.Py_ssize_t
     move: cy.Py_ssize_t
+    # The next bundle's far moves mostly lead to the blocks that follow this head's. Their prefetches
+    # must stay in this loop: GCC drops a function that does nothing else.
+    coming = cy.declare(cy.longlong[8])
+    far: cy.Py_ssize_t = min(head.count, FAR_MOVES)
+    for move in range(far):
+        coming[move] = head.sources[move] + head.room + (size - 1) * LANES
+    if head.cross_tail < size:
+        coming[far] = head.cross_source + head.room + (size - 1) * LANES
+        far += 1
     for tail in range(size - 1, -1, -1):
         if lanes > 1:  # this loop needs nothing from memory, so memory can work meanwhile
-            prefetch_next_bundle(head, ring, size - 1 - tail)
+            for move in range(far):
+                for line in range(LANES // per_line(ring)):
+                    prefetch_far(cy.address(ring[coming[move] - tail * LANES + line * per_line(ring)]))
         for lane in range(lanes):
             best[lane] = scratch[tile + tail * lanes + lane]
         for move in range(head.board.first_move[first + tail], head.board.first_move[first + tail + 1]):
