@@ -72,6 +72,13 @@ def test_empty_cells(on_file, text, without, with_blanks):
         assert "--blanks" in solved(on_file, text)
 
 
+def test_a_title_or_a_rare_colour(on_file):
+    assert solved(on_file, "red,,\nX,,X\n", "--blanks") == expected(["r..", "X.X"])
+    assert "line 1: 'yellow' may be a title or a colour" in solved(on_file, "yellow,,\nX,,X\n", "--blanks")
+    assert solved(on_file, "yellow,,\nX,,X\n", "--blanks", "--no-title") == expected(["y..", "X.X"])
+    assert "line 1, 'Star', is taken for a title" in on_file("fold", "Star\nX,o,X\n", name="a.csv")[2]
+
+
 def test_words_without_commas(on_file):
     assert "may be one colour or several" in solved(on_file, "r g g r\nb w w b\n")
     assert solved(on_file, "0 1 1 0\n1 0 0 1\n") == (3, (2, 4))

@@ -34,6 +34,7 @@ upsolve fold sheet.in --method radii --explain   a textbook method at work, line
 OPTIONS = (
     Option("--through-cells", "also fold along the middle of a row or column", action="store_true"),
     Option("--blanks", "in a table, an empty cell is a colour too", action="store_true"),
+    Option("--no-title", "a table's first row is cells, even if it looks like a title", action="store_true"),
     Option("--worksheet", "the one to read, if a workbook has several", metavar="NAME"),
     Option("--packed", "rows hold six cells to a character, as in TopCoder's Div1", action="store_true"),
     Option(
@@ -95,7 +96,7 @@ def _read(source: Source, settings: SimpleNamespace) -> _Input:
         from upsolve.fold.readers.charts import read_chart
         from upsolve.formats.tables import lookalikes
 
-        chart = read_chart(source, settings.blanks, settings.worksheet)
+        chart = read_chart(source, settings.blanks, settings.worksheet, not settings.no_title)
         grid = as_grid(chart.rows)
         notices = (*chart.notices, lookalikes(grid.palette or (), "colours"))
         return _Input(grid=grid, table=chart.table, notices=notices)

@@ -38,6 +38,10 @@ class Inks:
         self._inks: dict[Hashable, StyledText] = {}
         self._fills: set[str] = set()
         self._symbols = set(map(_name, colours))  # so that no abbreviation is another colour's name
+        # Beside `gold`, which has to be G, `red` is R.
+        self._longest_kept = (
+            _LONGEST_SYMBOL if all(len(name) <= _LONGEST_SYMBOL for name in self._symbols) else 1
+        )
         self._any_named = any(isinstance(colour, str) and named_colour(colour) for colour in colours)
         self._unnamed = count()
         self._keyed = distinct_labels({colour: _name(colour) or "empty" for colour in colours[:MAX_KEYS]})
@@ -58,7 +62,8 @@ class Inks:
     def _symbol(self, colour: Hashable) -> str:
         """Its own text if that is short, and otherwise its initial, or a letter and a number."""
         name = _name(colour)
-        if name and len(name) <= _LONGEST_SYMBOL and not isinstance(colour, tuple):
+        longest = self._longest_kept if name.isalpha() else _LONGEST_SYMBOL
+        if name and len(name) <= longest and not isinstance(colour, tuple):
             return short(name)
         number = len(self._inks)
         choices = [chr(ord("A") + number % 26) + str(number // 26 or "")]

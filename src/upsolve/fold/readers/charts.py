@@ -11,6 +11,7 @@ from upsolve.runtime.memory import require
 
 Records = list[tuple[int, Row]]  # each row's line and cells
 Fills = dict[tuple[int, int], str]
+_SHORT = 3  # letters, as in `red` or `yo`, which are no titles
 _WHITE = "#ffffff"
 _ADVICE = "if empty cells are the background, add --blanks"
 
@@ -21,15 +22,20 @@ class Chart(Record):
     notices: list[str]  # what was left out
 
 
-def read_chart(source: Source, blanks: bool = False, worksheet: str | None = None) -> Chart:
-    """With `blanks`, an empty cell is a colour. Without, it is an error, unless it is outside the chart."""
+def read_chart(
+    source: Source, blanks: bool = False, worksheet: str | None = None, titled: bool = True
+) -> Chart:
+    """With `blanks`, an empty cell is a colour. Without, it is an error, unless it is outside the chart.
+
+    Unless `titled`, no row is taken for a title.
+    """
     table = read_table(source, comments=False, worksheet=worksheet)
     records, margin = _cells(table, blanks)
     filled = [at for at, (_, cells) in enumerate(records) if any(cells)]
     if not filled and not (blanks and records and records[0][1]):
         raise InputError("has no colours")
     is_typed = bool(table.sample) and not table.header  # neither painted nor Parquet, so it may have titles
-    titles = _titles([records[at] for at in filled]) if is_typed else []
+    titles = _titles([records[at] for at in filled], blanks) if titled and is_typed else []
     notices = [f"line {line}, {quote(cells[0])}, is taken for a title" for line, cells in titles]
     top = filled[len(titles)] if titles or not blanks else 0
     records = records[top:] if blanks else records[top : filled[-1] + 1]
@@ -93,10 +99,10 @@ def _refuse_fills_and_text(records: Records, margin: tuple[int, int], fills: Fil
             )
 
 
-def _titles(filled: Records) -> Records:
+def _titles(filled: Records, blanks: bool) -> Records:
     """A title is a lone first cell that is no number and no colour of the chart.
 
-    It could also be a rare colour before empty cells. So it must be longer than the colours, or have
+    That could also be a rare colour before empty cells. So it must be longer than the colours, or have
     several words, or stand without the separators that every other row has.
     """
     lone = 0
@@ -106,12 +112,20 @@ def _titles(filled: Records) -> Records:
     if not lone or max(map(filled_width, below)) < 2:
         return []
     colours = set().union(*below)
-    longest, regular = max(map(len, colours)), len(set(map(len, below))) == 1
+    longest, is_regular = max(_SHORT, *map(len, colours)), len(set(map(len, below))) == 1
     firsts = [cells[0] for _, cells in filled[:lone]]
-    for count, (_, (text, *empty)) in enumerate(filled[:lone]):
-        stands_out = len(text) > longest or " " in text or (regular and not empty)
-        if not stands_out or is_number(text) or text in colours or firsts.count(text) > 1:
+    for count, (line, (text, *empty)) in enumerate(filled[:lone]):
+        is_long, has_words, is_bare = len(text) > longest, " " in text, is_regular and not empty
+        if (
+            not (is_long or has_words or is_bare)
+            or is_number(text)
+            or text in colours
+            or firsts.count(text) > 1
+        ):
             return filled[:count]
+        if blanks and not (is_bare or (is_long and has_words)):
+            cause = f"{quote(text)} may be a title or a colour: delete this row, or add --no-title"
+            raise InputError(cause, line=line)
     return filled[:lone]
 
 

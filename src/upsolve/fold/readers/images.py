@@ -23,7 +23,7 @@ _BAND = 1 << 17  # bytes
 def read(source: Source) -> Any:
     """A loaded Pillow image."""
     pillow = need("PIL.Image", "images")
-    data = source.binary()
+    data = source.read_bytes(text=False)
     if data[:3] == b"\xff\xd8\xff":  # JPEG
         raise InputError(exactness.LOSSY)
     # Pillow imports every format if it is asked for one that it has not imported, so the usual ones go first.

@@ -32,7 +32,7 @@ def read_table(
     if source.suffix in OTHER_SPREADSHEETS:
         raise InputError(f"is a {source.suffix} spreadsheet, which upsolve does not read; save it as .xlsx")
     if data is None:
-        data = bytes(source.binary() if is_binary_table(source) else source.whole())
+        data = source.read_bytes(text=not is_binary_table(source))
     if data.startswith(ZIP_SIGNATURE) or source.suffix in WORKBOOK_SUFFIXES:
         from upsolve.formats.tables.workbook import WorkbookTable
 
