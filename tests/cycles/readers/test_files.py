@@ -246,7 +246,7 @@ BANNER = "%%MatrixMarket matrix coordinate pattern general\n% a comment\n"
         ("*Vertices 2\n*Network b\n*Vertices 2\n", "line 3: has a second network"),
         ("*Vertices 2\n*Hyperedges\n", "line 2: '*Hyperedges' is no section"),
         ("*Vertices 99999999999\n", "the limit is"),
-        ("[JUNCTIONS]\na\n[PIPES]\np a b\n", "line 4: this link ends at 'b'"),
+        ("[JUNCTIONS]\na\n[PIPES]\np a b\n", "line 4: this edge ends at 'b'"),
         ("[PIPES]\np a ;b\n", "line 2: a link needs an id and two nodes"),
     ],
 )

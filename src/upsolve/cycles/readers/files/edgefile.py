@@ -43,6 +43,13 @@ class EdgeFile:
     def check_ends(self, edges: Iterable[int]) -> None:
         """Raise InputError if one of these edges lacks an end."""
 
+    def check_nodes(self, graph: Graph, declared: int, node: str = "node's id") -> None:
+        """Raise InputError if an edge has added a vertex to those that the file declares."""
+        if graph.order > declared:
+            at = next(at for at, vertex in enumerate(graph.ends) if vertex >= declared)
+            cause = f"this edge ends at {quote(graph.name(graph.ends[at]))}, which is no {node}"
+            raise InputError(cause, line=self.line_of(at // 2))
+
     def column(self, name: str) -> list[str]:
         """The cells of the attribute that a user calls so."""
         found = [name] if name in self.attributes else [a for a in self.attributes if plain(a) == plain(name)]

@@ -7,7 +7,7 @@ import re
 
 from upsolve.cycles.readers.files.edgefile import EdgeFile, lines_in
 from upsolve.cycles.readers.pairs import from_pairs
-from upsolve.errors import InputError, quote
+from upsolve.errors import InputError
 from upsolve.formats.source import Source
 from upsolve.runtime.memory import CollectorPaused
 
@@ -34,11 +34,8 @@ class Epanet(EdgeFile):
             self.graph = from_pairs([(words[1], words[2]) for words in self.links], nodes)
         if not self.graph.order:
             raise InputError("is not an EPANET model: it has no [JUNCTIONS] or [PIPES]")
-        if nodes and self.graph.order > len(nodes):
-            at = next(at for at, vertex in enumerate(self.graph.ends) if vertex >= len(nodes))
-            name = quote(self.graph.name(self.graph.ends[at]))
-            cause = f"this link ends at {name}, which is no junction, reservoir or tank"
-            raise InputError(cause, line=self.lines[at // 2])
+        if nodes:  # the sections of links may stand alone
+            self.check_nodes(self.graph, len(nodes), "junction, reservoir or tank")
 
     def _parse(self, text: str, nodes: dict[str, None]) -> None:
         section = ""

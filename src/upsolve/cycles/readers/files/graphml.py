@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from upsolve.cycles.readers.files.edgefile import EdgeFile, Flags, between
 from upsolve.cycles.readers.pairs import from_pairs
-from upsolve.errors import InputError, quote
+from upsolve.errors import InputError
 from upsolve.formats.source import Source
 from upsolve.result import replace
 from upsolve.runtime.memory import CollectorPaused
@@ -27,12 +27,7 @@ class GraphML(EdgeFile):
             self.data, self.found = data, _Parser(data)
         found = self.found
         graph = from_pairs(found.edges, found.vertices)
-        if graph.order > len(found.vertices):
-            at = next(at for at, vertex in enumerate(graph.ends) if vertex >= len(found.vertices))
-            name = found.edges[at // 2][at % 2]
-            raise InputError(
-                f"this edge ends at {quote(name)}, which is no node's id", line=self.line_of(at // 2)
-            )
+        self.check_nodes(graph, len(found.vertices))
         labels = tuple([texts.get(node, "") for node in found.vertices] for texts in found.labels.values())
         self.graph = replace(graph, labels=labels, direction="directed" if found.directed else "undirected")
         # Cytoscape declares some of its edges' keys for nodes, so a key that an edge uses is an edge's.
