@@ -1,24 +1,27 @@
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from upsolve.cycles.kernels.interning import number_strings
+from upsolve.cycles.kernels.interning import number_strings, spell_strings
 from upsolve.runtime.memory import filled, zeros
 
 pytestmark = pytest.mark.small
 
 
 def check(strings, seed):
+    """In two calls, as for two chunks."""
     text, count = b"".join(strings), len(strings)
     offsets = filled("q", list(accumulate(map(len, strings), initial=0)))
-    numbers, firsts = zeros("i", count), zeros("i", count)
-    room = zeros("Q", count + 1), zeros("Q", 2 * count + len(text) // 8 + 1)
-    distinct = number_strings(text, offsets, seed, *room, numbers, firsts)
-    names = [strings[at] for at in firsts[:distinct]]
+    ends, slots, records = zeros("i", 2 * count), zeros("Q", count + 1), zeros("Q", 2 * count + len(text) // 8 + 1)
+    number_strings(text, offsets[: count // 2 + 1], seed, slots, records, ends)
+    number_strings(text, offsets[count // 2 :], seed, slots, records, ends[count // 2 * 2 :])
+    spelled, starts = zeros("B", len(text)), zeros("q", len(set(strings)) + 1)
+    spell_strings(records, spelled, starts)
+    names = [bytes(spelled[start:stop]) for start, stop in pairwise(starts)]
     assert names == list(dict.fromkeys(strings))
-    assert [names[number] for number in numbers] == strings
+    assert [names[number] for number in ends[::2]] == strings
 
 
 @given(

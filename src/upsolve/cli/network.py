@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
 
 from upsolve.cli.report import INTERRUPTED, UNPROVEN, Report
 from upsolve.cycles import both_ways
@@ -20,8 +19,10 @@ from upsolve.formats.tables.numerals import read_numbers
 from upsolve.formats.tables.records import lines_of, records
 from upsolve.problem.solution import Solution
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from decimal import Decimal
+    from typing import Any
 
 _BOTH_WAYS = "--both-ways {}"
 

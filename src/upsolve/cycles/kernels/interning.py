@@ -1,10 +1,11 @@
-"""Numbers the distinct strings of an Arrow array. String i is text[offsets[i]:offsets[i + 1]].
+"""Numbers the distinct strings of Arrow arrays. String i is text[offsets[i]:offsets[i + 1]].
 
 A look-up misses the cache twice, so strings go in batches: one pass asks for their slots, the next for the
 records that those point to, and the last compares.
 
 A record is a word with a string's size and number, then its bytes in words padded with zeros. A slot has the
-low half of a hash above the place of a record; 0 is free, since no record starts there.
+low half of a hash above the place of a record; 0 is free, since no record starts there: the first word
+counts the words in use after it, above the number of records.
 """
 
 from __future__ import annotations
@@ -76,22 +77,21 @@ def number_strings(
     seed: cy.uint,
     slots: cy.ulonglong[::1],
     records: cy.ulonglong[::1],
-    numbers: cy.int[::1],
-    firsts: cy.int[::1],
-) -> int:
-    """Fill `numbers`, and `firsts` with where each distinct string first is. Returns how many there are.
+    ends: cy.int[::1],
+) -> None:
+    """Give string i its number in ends[2 * i]. Later calls go on with the same `slots` and `records`.
 
-    `slots` are zeros, more than the strings. `records` has room for 2 * strings + len(text) // 8 + 1.
-    Both are shorter than 2^32, as is each string.
+    Both start as zeros, and are shorter than 2^32, as is each string. For all the calls together, there
+    are more slots than strings, and `records` has room for 2 * strings + bytes // 8 + 1.
     """
     hashes = cy.declare(cy.ulonglong[256])
     homes = cy.declare(cy.Py_ssize_t[256])
-    distinct: cy.Py_ssize_t = 0
-    used: cy.Py_ssize_t = 1
+    distinct: cy.Py_ssize_t = records[0] & LOW_HALF
+    used: cy.Py_ssize_t = (records[0] >> 32) + 1
     first: cy.Py_ssize_t = 0
     with cy.nogil:
-        while first < len(numbers):
-            size = min(BATCH, len(numbers) - first)
+        while first < len(offsets) - 1:
+            size = min(BATCH, len(offsets) - 1 - first)
             for at in range(size):
                 hashes[at] = hash_of(text, offsets[first + at], offsets[first + at + 1], seed)
                 homes[at] = (hashes[at] >> 32) * cy.cast(cy.ulonglong, len(slots)) >> 32
@@ -108,11 +108,24 @@ def number_strings(
                 if not slots[slot]:
                     slots[slot] = (hashes[at] & LOW_HALF) << 32 | used
                     used = store(records, used, distinct, text, start, stop)
-                    firsts[distinct] = first + at
                     distinct += 1
-                numbers[first + at] = records[slots[slot] & LOW_HALF] & LOW_HALF
+                ends[2 * (first + at)] = records[slots[slot] & LOW_HALF] & LOW_HALF
             first += size
-    return distinct
+    records[0] = cy.cast(cy.ulonglong, used - 1) << 32 | distinct
+
+
+def spell_strings(records: cy.const[cy.ulonglong][::1], text: cy.uchar[::1], offsets: cy.longlong[::1]) -> None:
+    """Write the distinct strings in order. `offsets` are a zero for each and one more; `text` has room."""
+    place: cy.Py_ssize_t = 1
+    at: cy.Py_ssize_t
+    with cy.nogil:
+        for number in range(len(offsets) - 1):
+            size: cy.Py_ssize_t = records[place] >> 32
+            start: cy.Py_ssize_t = offsets[number]
+            for at in range(size):
+                text[start + at] = records[place + 1 + (at >> 3)] >> 8 * (at & 7) & 255
+            offsets[number + 1] = start + size
+            place += 1 + (size + 7 >> 3)
 
 
 @cy.cfunc

@@ -1,13 +1,18 @@
 """A graph from two columns of names."""
 
-import os
-from typing import Any
+from __future__ import annotations
 
-from upsolve.cycles.columns import ArrowNames, as_indices
+import os
+
+from upsolve.cycles.columns import ArrowNames
 from upsolve.cycles.graph import Graph, check_size
 from upsolve.cycles.readers.pairs import from_pairs
 from upsolve.errors import InputError
 from upsolve.runtime.memory import amount, require, zeros
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _MAX_WORDS = 1 << 29  # of 8 bytes: keeps every size and place within the kernel's 32 bits
 
@@ -18,30 +23,40 @@ def from_columns(one: Any, other: Any) -> Graph:
         return from_pairs(list(zip(one, other, strict=True)))
     if not len(one):
         return from_pairs([])
-    import numpy
-    import pyarrow
-
     from upsolve.cycles.kernels.interning import number_strings
 
     check_size(0, len(one))
-    strings = pyarrow.concat_arrays([chunk.cast("large_string") for chunk in one.chunks + other.chunks])
-    count, (_, offsets, text) = len(strings), strings.buffers()
-    room = 2 * count + text.size // 8 + 1
+    sides = [[_buffers(chunk) for chunk in side.chunks if len(chunk)] for side in (one, other)]
+    count, size = 2 * len(one), sum(offsets[-1] - offsets[0] for side in sides for _, offsets in side)
+    room = 2 * count + size // 8 + 1
     if room >= _MAX_WORDS:
-        raise InputError(
-            f"{len(one):,} edges with {amount(text.size)} of names are too many; number the vertices"
-        )
-    require(8 * room + 24 * count, f"the names of {len(one):,} edges")
-    numbers, firsts, ends = zeros("i", count), zeros("i", count), zeros("i", count)
-    order = number_strings(
-        memoryview(text).cast("B"),
-        memoryview(offsets).cast("B").cast("q")[strings.offset : strings.offset + count + 1],
-        int.from_bytes(os.urandom(4)),  # so that no file can make every name collide
-        zeros("Q", count + count // 4 + 1),
-        zeros("Q", room),
-        numbers,
-        firsts,
-    )
-    numpy.asarray(ends)[0::2], numpy.asarray(ends)[1::2] = numpy.asarray(numbers).reshape(2, -1)
-    names = ArrowNames(strings.take(as_indices(firsts[:order])))
-    return Graph(ends=ends, order=order, names=names, protected=order)
+        raise InputError(f"{len(one):,} edges with {amount(size)} of names are too many; number the vertices")
+    require(8 * room + 14 * count, f"the names of {len(one):,} edges")
+    ends, slots, records = zeros("i", count), zeros("Q", count + count // 4 + 1), zeros("Q", room)
+    seed = int.from_bytes(os.urandom(4))  # so that no file can make every name collide
+    for start, side in enumerate(sides):
+        for text, offsets in side:
+            number_strings(text, offsets, seed, slots, records, ends[start:])
+            start += 2 * (len(offsets) - 1)
+    names = _names(records)
+    return Graph(ends=ends, order=len(names), names=names, protected=len(names))
+
+
+def _buffers(chunk: Any) -> tuple[memoryview, memoryview]:
+    """The text of an array of strings, and where in it each starts."""
+    chunk = chunk.cast("large_string")
+    _, offsets, text = chunk.buffers()
+    starts = memoryview(offsets).cast("B")[8 * chunk.offset : 8 * (chunk.offset + len(chunk) + 1)].cast("q")
+    return memoryview(text or b"").cast("B"), starts
+
+
+def _names(records: memoryview) -> ArrowNames:
+    import pyarrow
+
+    from upsolve.cycles.kernels.interning import spell_strings
+
+    words, order = divmod(records[0], 1 << 32)
+    text, offsets = zeros("B", 8 * (words - order)), zeros("q", order + 1)
+    spell_strings(records, text, offsets)
+    buffers = [None, pyarrow.py_buffer(offsets), pyarrow.py_buffer(text)]
+    return ArrowNames(pyarrow.Array.from_buffers(pyarrow.large_string(), order, buffers))

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
-from typing import TYPE_CHECKING, Any
 
 from upsolve.cycles.graph import Graph
 from upsolve.errors import InputError, quote
 from upsolve.formats.tables import TABLE_SUFFIXES, plain, write_table
 from upsolve.formats.tables.numerals import read_numbers
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from decimal import Decimal
+    from typing import Any
 
 Flags = bytes | bytearray  # one for each edge
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from functools import partial
 from itertools import compress, islice
-from typing import TYPE_CHECKING, Any
 
 from upsolve.cycles.columns import Numerals
 from upsolve.cycles.graph import Graph
@@ -23,7 +22,10 @@ from upsolve.formats.tables.layout import SAMPLE
 from upsolve.formats.tables.records import BLANKS, is_comment
 from upsolve.result import replace
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from upsolve.cycles.graph import Direction
 
 _ID_HEADINGS = ("id", "edgeid", "linkid", "pipeid", "name")

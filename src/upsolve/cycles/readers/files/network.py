@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 from upsolve.cycles.graph import Graph
 from upsolve.cycles.readers.files import recognise
@@ -15,6 +14,10 @@ from upsolve.formats.source import Source
 from upsolve.formats.tables import TABLE_SUFFIXES, is_binary_table
 from upsolve.result import Record, replace
 from upsolve.runtime.memory import filled, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class Network(Record):

@@ -1,10 +1,9 @@
 """Tells a network's format from its first bytes or its name, and refuses by name what upsolve cannot read.
 
-Patterns are compiled only when their turn comes, and most files are passed by one glance at their first byte.
+Compiling a pattern takes longer than reading a small file, so each has a word in lower case to look for first.
 """
 
 import re
-from typing import NamedTuple
 
 from upsolve.errors import InputError
 from upsolve.formats.suffixes import PARQUET_SIGNATURE, TABLE_SUFFIXES, ZIP_SIGNATURE
@@ -14,12 +13,13 @@ _EXPORT = "export it as GraphML, GML or a CSV of edges"
 _UNPACK = "unpack it first"
 
 
-class _Foreign(NamedTuple):
-    name: str
-    suffixes: tuple[str, ...]
-    word: bytes  # that the head has, in lower case, if `pattern` is to match
-    pattern: bytes  # which matches from the first character that is no blank
-    advice: str = _EXPORT
+class _Foreign:
+    """`pattern` matches from the first character that is no blank, and only if the head has `word`."""
+
+    def __init__(
+        self, name: str, suffixes: tuple[str, ...], word: bytes, pattern: bytes, advice: str = _EXPORT
+    ) -> None:
+        self.name, self.suffixes, self.word, self.pattern, self.advice = name, suffixes, word, pattern, advice
 
 
 _FOREIGN = (
@@ -89,7 +89,7 @@ _BINARY = (
     (b"\x89PNG", "a PNG image", _EXPORT),
     (b"\xff\xd8\xff", "a JPEG image", _EXPORT),
 )
-_NATIVE = (  # a module, and the two fields of a _Foreign that know it
+_NATIVE = (  # a module, a word and a pattern
     ("graphml", b"<", rb"<(?:\?xml|graphml|!--|!DOCTYPE)"),
     ("matrix_market", b"%matrixmarket", rb"(?i)%%?MatrixMarket"),
     ("pajek", b"*vertices", rb"(?im)(?s:.*?)^[ \t]*\*vertices(?:[ \t]+\d|[ \t]*$)"),
