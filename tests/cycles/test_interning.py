@@ -14,7 +14,11 @@ def check(strings, seed):
     """In two calls, as for two chunks."""
     text, count = b"".join(strings), len(strings)
     offsets = filled("q", list(accumulate(map(len, strings), initial=0)))
-    ends, slots, records = zeros("i", 2 * count), zeros("Q", count + 1), zeros("Q", 2 * count + len(text) // 8 + 1)
+    ends, slots, records = (
+        zeros("i", 2 * count),
+        zeros("Q", count + 1),
+        zeros("Q", 2 * count + len(text) // 8 + 1),
+    )
     number_strings(text, offsets[: count // 2 + 1], seed, slots, records, ends)
     number_strings(text, offsets[count // 2 :], seed, slots, records, ends[count // 2 * 2 :])
     spelled, starts = zeros("B", len(text)), zeros("q", len(set(strings)) + 1)

@@ -112,6 +112,9 @@ def test_other_encodings_are_kept(run, tmp_path):
         ("up,down\n1,2\n2,1\n", [], "2 1"),
         ("Tank\nfrom,to\nTank,b\nb,Tank\n", ["--header"], "b Tank"),
         ("1 2 5\n2 3 7\n3 1 4\n", [], "3 1"),
+        ("NA ZA\nZA NA\n", [], "ZA NA"),
+        ("#a c\n#a b\na b\nb c\nc a\n", [], "c a"),
+        ("1 1.0\n1.1 1\n1.1 1.0\n", [], "1.1 1.0"),
         ("1,2,5\n2,3,7\n3,1,4\n", [], "3 1"),
         ("0 1 1\n1 2 1\n2 0 1\n", [], "2 0"),
         ("1 2 5\n2 3\n3 1 4\n", ["--cost", "3", "--default-cost", "1"], "2 3"),
@@ -153,7 +156,7 @@ def test_ways_to_name_the_protected(run, tmp_path):
         (PIPES, ["--protect-all", "--cost", "size"], "no column called 'size': the columns are 'id', 'from'"),
         (PIPES, ["--protect-all", "--cost", "to"], "a column of vertices"),
         (PIPES, ["--protect-all", "--time-limit", "3"], "is for --cost"),
-        (PIPES, ["--protect-all", "--output", "out.graphml"], "end the name in .txt or .csv"),
+        (PIPES, ["--protect-all", "--output", "out.graphml"], "end the name in .csv"),
         (
             PIPES.replace("0.2", "-2"),
             ["--protect-all", "--cost", "length"],
@@ -172,6 +175,9 @@ def test_ways_to_name_the_protected(run, tmp_path):
         (PIPES, ["--protect-all", "--where", "id"], "COLUMN=VALUE"),
         (PIPES, ["--protect-all", "--where", "id=p9"], "no edge has 'id' equal to 'p9': it is 'p1', 'p2'"),
         ("from,to\na,b\nfrom,to\nb,c\n", ["--protect-all"], "if line 3 only repeats the header"),
+        ("from,to\n1,2\n2,NA\nNA,1\n", ["--protect-all"], "line 3: an edge needs two vertices"),
+        (",2,5\n2,3,7\n3,1,4\n", ["--protect-all"], "line 1: an edge needs two vertices"),
+        ("id,from,km\np1,a,1\np2,b,2\n", ["--protect-all", "--cost", "km"], "--source and --target"),
         ("Tank\nfrom,to\nTank,b\n", ["--protect-all"], "line 1: this row may be a title"),
         ("a,b\nb,c\nc,a\nfrom,to\nx,y\n", ["--protect-all"], "line 1: this row may be a title"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", ["--protect-all"], "adjacency matrix"),
@@ -203,6 +209,7 @@ def test_bad_networks(run, text, options, message):
         ("a b c d\nb c\nc\nd\n", "adjacency list"),
         ("0.0 1.0 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "adjacency matrix"),
         ("A pp B\nB pp C\nC pd A\n", "the middle column"),
+        ("#cats pets\n#cats vets\npets vets\n", "line 1: this comment may be an edge"),
         ("0 0 1\n1 0 2\n2 1 2\n", "may hold the edges' ids"),
         ("node1 node2\nnode2 node3\nnode3 node1\n", "may be a header"),
         ("# tags\n#cats #dogs\n#dogs pets\npets #cats\n", "line 2: this comment may be an edge"),
@@ -221,6 +228,12 @@ def test_a_heading_that_recurs_far_down(run):
     assert "--no-header" in run(text, "--protect-all")[2]
     assert run(text, "--protect-all", "--no-header") == (0, "1\n", "")
     assert run(text, "--protect-all", "--header") == (0, "0\n", "")
+
+
+def test_ids_that_became_floats(run):
+    status, out, err = run("from,to\n1,2.0\n2.0,3\n3.0,1\n", "--protect", "2", "--witness")
+    assert (status, out) == (0, "1\n2 3\n")
+    assert "3.0 and 3 are taken for one vertex" in err
 
 
 def test_a_line_of_sizes_is_kept_true(run, tmp_path):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from upsolve.cli.report import Report
 from upsolve.cli.solve import Command, Option, execute
 from upsolve.cycles import solve
-from upsolve.cycles.contest import format as contest
 from upsolve.formats.source import Source
 from upsolve.formats.suffixes import TABLE_SUFFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import SimpleNamespace
+
+    from upsolve.cycles.graph import Graph
 
 EXAMPLES = """\
 echo 3 3 1  1 2  2 3  1 3 | upsolve cycles     `n m k`, then m edges; vertices 1 to k are protected
@@ -40,7 +41,9 @@ _NETWORK_SUFFIXES = (*TABLE_SUFFIXES, ".graphml", ".gml", ".mtx", ".tntp", ".edg
 
 
 def main(arguments: list[str]) -> int:
-    return execute(Command(name="cycles", examples=EXAMPLES, options=OPTIONS, run=run), arguments)
+    return execute(
+        Command(name="cycles", examples=EXAMPLES, options=OPTIONS, run=run, read=_read_graph), arguments
+    )
 
 
 def run(settings: SimpleNamespace) -> Report:
@@ -49,9 +52,19 @@ def run(settings: SimpleNamespace) -> Report:
             from upsolve.cli import network
 
             return network.run(source, settings)
+        from upsolve.cycles.contest.format import read, solution, stream
+
         if settings.drawn:
-            return Report(solution=contest.solution(solve(contest.read(source, settings.threads))))
-        return Report(solution=contest.stream(source, settings.witness or settings.json, settings.threads))
+            return Report(solution=solution(solve(read(source, settings.threads))))
+        return Report(solution=stream(source, settings.witness or settings.json, settings.threads))
+
+
+def _read_graph(settings: SimpleNamespace) -> Graph:
+    from upsolve.cli import network
+    from upsolve.cycles.contest.format import read
+
+    with Source.open(settings.file, settings.encoding) as source:
+        return network.read_graph(source, settings) if _is_network(source, settings) else read(source)
 
 
 def _is_network(source: Source, settings: SimpleNamespace) -> bool:

@@ -74,7 +74,7 @@ def _read(source: Source, settings: SimpleNamespace) -> tuple[Network, Graph, bo
         where=tuple(map(_condition, settings.where or ())),
         edge_ids=settings.drawn,
     )
-    network = read(source, options, settings.threads)
+    network = read(source, options)
     graph, pairing = network.graph, None
     if not settings.protect_all:
         graph = protect(graph, _protected_names(graph, settings))

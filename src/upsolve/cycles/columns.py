@@ -37,6 +37,11 @@ class ArrowNames(Sequence[str]):
         sides = numpy.asarray(ends).reshape(-1, 2)[numpy.asarray(chosen)].T.copy()
         return [self.array.take(as_indices(side)).to_pylist() for side in sides]
 
+    def any_ends_with(self, ending: str) -> bool:
+        from pyarrow import compute
+
+        return bool(compute.any(compute.ends_with(self.array, ending)).as_py())
+
     def numbers_of(self, names: Iterable[Hashable]) -> dict[Any, int]:
         import pyarrow
         from pyarrow import compute

@@ -170,6 +170,16 @@ def test_a_damaged_matrix(part, value):
         cycles.solve(matrix)
 
 
+def test_damaged_strings():
+    offsets = np.array([0, 1, 2, 3], np.int32)
+    names = pa.Array.from_buffers(pa.string(), 3, [None, pa.py_buffer(offsets), pa.py_buffer(b"abc")])
+    frame = pa.table({"u": names, "v": names}).slice(1)
+    assert cycles.solve(frame).removed == (("b", "b"), ("c", "c"))
+    offsets[2] = 10**9
+    with pytest.raises(InputError, match="damaged"):
+        cycles.solve(frame)
+
+
 def test_an_igraph_that_changes_while_it_is_read():
     class Growing(igraph.Graph):
         def get_edgelist(self):

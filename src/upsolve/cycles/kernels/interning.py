@@ -114,7 +114,9 @@ def number_strings(
     records[0] = cy.cast(cy.ulonglong, used - 1) << 32 | distinct
 
 
-def spell_strings(records: cy.const[cy.ulonglong][::1], text: cy.uchar[::1], offsets: cy.longlong[::1]) -> None:
+def spell_strings(
+    records: cy.const[cy.ulonglong][::1], text: cy.uchar[::1], offsets: cy.longlong[::1]
+) -> None:
     """Write the distinct strings in order. `offsets` are a zero for each and one more; `text` has room."""
     place: cy.Py_ssize_t = 1
     at: cy.Py_ssize_t

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from upsolve.cycles.columns import ArrowNames
+from upsolve.cycles.columns import ArrowNames, Numerals
 from upsolve.cycles.graph import Graph, check_size
-from upsolve.cycles.readers.pairs import from_pairs
+from upsolve.cycles.readers.pairs import from_array, from_pairs
 from upsolve.errors import InputError
 from upsolve.runtime.memory import amount, require, zeros
 
@@ -43,11 +43,20 @@ def from_columns(one: Any, other: Any) -> Graph:
 
 
 def _buffers(chunk: Any) -> tuple[memoryview, memoryview]:
-    """The text of an array of strings, and where in it each starts."""
-    chunk = chunk.cast("large_string")
+    """The text of an array of strings, and a checked copy of where in it each starts."""
+    import numpy
+
+    is_narrow = str(chunk.type) == "string"
+    chunk = chunk if is_narrow or str(chunk.type) == "large_string" else chunk.cast("large_string")
     _, offsets, text = chunk.buffers()
-    starts = memoryview(offsets).cast("B")[8 * chunk.offset : 8 * (chunk.offset + len(chunk) + 1)].cast("q")
-    return memoryview(text or b"").cast("B"), starts
+    kind = numpy.dtype(numpy.int32 if is_narrow else numpy.int64)
+    starts = numpy.frombuffer(offsets, kind, len(chunk) + 1, kind.itemsize * chunk.offset).astype(
+        numpy.longlong
+    )
+    text = memoryview(text or b"").cast("B")
+    if starts[0] < 0 or starts[-1] > len(text) or (starts[1:] < starts[:-1]).any():
+        raise InputError("this column of strings is damaged: its offsets are out of order")
+    return text, starts.data
 
 
 def _names(records: memoryview) -> ArrowNames:
@@ -60,3 +69,24 @@ def _names(records: memoryview) -> ArrowNames:
     spell_strings(records, text, offsets)
     buffers = [None, pyarrow.py_buffer(offsets), pyarrow.py_buffer(text)]
     return ArrowNames(pyarrow.Array.from_buffers(pyarrow.large_string(), order, buffers))
+
+
+def from_integers(one: Any, other: Any) -> Graph:
+    """From chunked arrays of integers without nulls. The names are those numbers as text."""
+    import numpy
+
+    edges = numpy.empty((len(one), 2), numpy.int64)
+    for side, column in enumerate((one, other)):
+        start = 0
+        for chunk in filter(len, column.cast("int64").chunks):  # `to_numpy` would import pandas
+            values = numpy.frombuffer(chunk.buffers()[1], numpy.int64, len(chunk), 8 * chunk.offset)
+            edges[start : start + len(chunk), side] = values
+            start += len(chunk)
+    graph = from_array(edges)
+    numbers: Any = graph.names
+    if numbers is None:  # a number that no edge has must not become a name
+        ends, present = numpy.asarray(graph.ends), numpy.zeros(graph.order, bool)
+        present[ends] = True
+        ends[:] = (present.cumsum(dtype=numpy.int32) - 1)[ends]
+        numbers = numpy.flatnonzero(present).tolist()
+    return Graph(ends=graph.ends, order=len(numbers), names=Numerals(numbers), protected=len(numbers))

@@ -7,14 +7,11 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import compress, islice
 
-from upsolve.cycles.columns import Numerals
 from upsolve.cycles.graph import Graph
-from upsolve.cycles.readers.columns import from_columns
-from upsolve.cycles.readers.files import header, impostors
+from upsolve.cycles.readers.columns import from_columns, from_integers
+from upsolve.cycles.readers.files import header, impostors, names
 from upsolve.cycles.readers.files.edgefile import EdgeFile, Flags
 from upsolve.cycles.readers.files.options import Options
-from upsolve.cycles.readers.pairs import from_array
-from upsolve.cycles.readers.protection import known_names
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.formats.tables import TABLE_SUFFIXES, Row, as_list, plain, read_table, write_table
@@ -32,27 +29,17 @@ _ID_HEADINGS = ("id", "edgeid", "linkid", "pipeid", "name")
 
 
 class EdgeList(EdgeFile):
-    format, suffixes = "a table", (".txt",)
+    format, suffixes = "a table", (".txt", ".edgelist", ".edges")
     lists_vertices = False
 
     def __init__(self, source: Source, data: bytes, options: Options) -> None:
-        self.options, self.notices = options, []
+        self.options = options
         self._read(source, data, comments=True)
         comments = _comments(data, self.table.separator)
-        if tagged := self._edges_among(comments):
-            line, (name, *_) = tagged[0]
-            if len(tagged) < len(comments) or not known_names(self.graph, [cells[0] for _, cells in tagged]):
-                raise InputError(
-                    f"this comment may be an edge from {quote(name)}: put such names in double quotes, "
-                    f"or a blank after the {name[0]} of a comment",
-                    line=line,
-                )
+        if self.table.separator == BLANKS and (tag := impostors.tag_among(comments, self.graph)):
             self._read(source, data, comments=False)
+            self.notices.append(f"{quote(tag)} is a vertex, so no line is taken for a comment")
             comments = []
-            self.notices = [
-                *self.notices,
-                f"{quote(name)} is a vertex, so no line is taken for a comment",
-            ]
         in_comment = any(self._is_header(cells) for _, cells in comments)
         header.check_recurrence(self.table, self.titles, self.ends, self.graph, options, in_comment)
         self.graph = replace(self.graph, direction=_direction(data))
@@ -60,6 +47,7 @@ class EdgeList(EdgeFile):
 
     def _read(self, source: Source, data: bytes, comments: bool) -> None:
         options = self.options
+        self.notices: list[str] = []
         is_header = partial(header.is_header, named=header.headings_named(options))
         self.table = table = read_table(source, is_header, comments, data, options.worksheet)
         self.has_counts = bool(options.header) and table.header is None and self._starts_with_numbers()
@@ -71,9 +59,7 @@ class EdgeList(EdgeFile):
         self.titles = table.titles
         if types := header.skip_types(table, self.ends):
             self.skipped = 1
-            self.notices = [
-                f"the row {quote(','.join(types), 60)} is taken for the columns' types, and skipped"
-            ]
+            self.notices.append(f"the row {quote(','.join(types), 60)} is skipped, as the columns' types")
         self.is_plain = table.separator == BLANKS and table.header is None
         self.has_braces = self.is_plain and any(row[-1].endswith("}") for row in table.sample)
         self.graph = self._read_columns()
@@ -98,22 +84,16 @@ class EdgeList(EdgeFile):
             raise InputError("has no edges: each line should name two vertices, and # or % starts a comment")
         if options.source is None:
             impostors.refuse_matrix(table)
-            if table.header is None:
-                first_rows = islice(table.records(table.first_line), 1, SAMPLE)  # the first may hold sizes
-                impostors.refuse_ragged(
-                    table, first_rows, options.cost is not None or len(table.sample) == SAMPLE
-                )
+        if options.source is None and table.header is None:
+            # What is wrong with ragged rows is said before their columns are. The first may hold sizes.
+            first_rows = islice(table.records(table.first_line), table.width > 1, SAMPLE)
+            is_all = len(table.sample) < SAMPLE
+            impostors.refuse_ragged(table, first_rows, weighted=options.cost is not None or not is_all)
         if table.width < 2:
-            if options.source is None:
-                impostors.refuse_ragged(table, table.records(1), weighted=False)
-            advice = (
-                "; use commas, or end the name in .txt"
-                if " " in "".join(table.header or table.sample[0])
-                else ""
-            )
-            raise InputError(
-                f"an edge needs two vertices, and this row has one cell{advice}", line=table.first_line
-            )
+            cause = "an edge needs two vertices, and this row has one cell"
+            if " " in "".join(table.header or table.sample[0]):
+                cause += "; use commas, or end the name in .txt"
+            raise InputError(cause, line=table.first_line)
         for line, cells in table.records(table.first_line) if suffix == ".sif" else ():
             if len(cells) > 3:
                 raise InputError("this line of a SIF file has several targets: give each a line", line=line)
@@ -121,52 +101,21 @@ class EdgeList(EdgeFile):
     def _read_columns(self) -> Graph:
         """Read every column that will be needed in one pass, and make a graph of the ends."""
         table, options = self.table, self.options
-        names = [name for name in (options.cost, *(name for name, _ in options.where)) if name is not None]
-        others = [table.column_called(name) for name in names if not self._is_in_braces(name)]
+        asked = [name for name in (options.cost, *(name for name, _ in options.where)) if name is not None]
+        others = [table.column_called(name) for name in asked if not self._is_in_braces(name)]
         if options.cost is not None and not self._is_in_braces(options.cost) and others[0] in self.ends:
             raise InputError(f"--cost {quote(options.cost)} is a column of vertices")
         self.cached: dict[int, Any] = {}
-        if numbers := table.integers(list(self.ends)):
-            return _from_integers(*numbers)
+        numbers = table.integers(list(self.ends))
+        if numbers and all(str(column.type) != "uint64" for column in numbers):
+            return from_integers(*numbers)
         chosen = list(dict.fromkeys([*self.ends, *others]))
         self.cached = dict(zip(chosen, table.columns(chosen, self.is_plain, sparse=chosen[2:]), strict=True))
-        one, other = (self.cached[at] for at in self.ends)
-        if whole := self._without_point_zero(other, one):
-            one, other = as_list(one), whole
-        elif whole := self._without_point_zero(one, other):
-            one, other = whole, as_list(other)
-        return from_columns(one, other)
-
-    def _without_point_zero(self, column: Any, beside: Any) -> list[str] | None:
-        """A missing value makes pandas write a whole column of ids as `2.0`, while the other end has `2`."""
-
-        def is_float(cell: str) -> bool:
-            return not cell or (cell.endswith(".0") and cell[:-2].lstrip("-").isdecimal())
-
-        def is_integer(cell: str) -> bool:
-            return not cell or cell.lstrip("-").isdecimal()
-
-        for count in 1, len(column):  # nearly always the first row tells
-            cells = as_list(column[:count])
-            if not (all(map(is_float, cells)) and all(map(is_integer, as_list(beside[:count])))):
-                return None
-        if example := next(filter(None, cells), None):
-            self.notices = [
-                *self.notices,
-                f"one end's ids are written like {example}, which is read as {example[:-2]}",
-            ]
-        return [cell[:-2] for cell in cells]
-
-    def _edges_among(self, comments: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
-        """The comments that look like rows, if any looks like an edge between names such as `#cats`."""
-        rows = [(line, cells) for line, cells in comments if len(cells) > 1 and _is_tag(cells[0])]
-        if not rows or self.table.separator != BLANKS:
-            return []
-        if known_names(self.graph, [cells[0] for _, cells in rows]) or any(
-            _is_tag(cells[1]) for _, cells in rows
-        ):
-            return rows
-        return []
+        graph = from_columns(*(self.cached[at] for at in self.ends))
+        if mended := names.without_point_zero(graph):
+            graph, example = mended
+            self.notices.append(f"ids such as {example}.0 and {example} are taken for one vertex")
+        return graph
 
     def _is_in_braces(self, name: str) -> bool:
         return self.has_braces and not name.isdecimal()
@@ -192,18 +141,16 @@ class EdgeList(EdgeFile):
         return self._column_at(found[0]) if found and found[0] not in self.ends else None
 
     def check_ends(self, edges: Iterable[int]) -> None:
-        one, other = (self.cached.get(at) for at in self.ends)
-        if isinstance(one, list) and isinstance(other, list) and not (all(one) and all(other)):
-            for edge in edges:
-                if not (one[edge] and other[edge]):
-                    advice = (
-                        "; if this row is no edge, pass --header"
-                        if edge == 0 and not self.table.header
-                        else ""
-                    )
-                    raise InputError(
-                        f"an edge needs two vertices, and one is missing{advice}", line=self.line_of(edge)
-                    )
+        first_ends = [row[at] for row in self.table.sample for at in self.ends if at < len(row)]
+        if not (missing := names.missing_values(self.graph, first_ends)):
+            return
+        edges = list(edges)
+        for edge, ends in zip(edges, self.graph.pairs(edges), strict=True):
+            if not missing.isdisjoint(ends):
+                cause = "an edge needs two vertices, and one is missing"
+                if edge == 0 and self.table.header is None:
+                    cause += "; if this row is no edge, pass --header"
+                raise InputError(cause, line=self.line_of(edge))
 
     def line_of(self, edge: int) -> int:
         return self.table.line_of(edge)
@@ -227,10 +174,6 @@ class EdgeList(EdgeFile):
         return written
 
 
-def _is_tag(cell: str) -> bool:
-    return cell[0] in "#%" and cell[1:2].isalnum()
-
-
 def _comments(data: bytes, separator: str) -> list[tuple[int, Row]]:
     """The line and the words of each comment. They are usually on top, so the search stops at the last."""
     last = max(data.rfind(b"#"), data.rfind(b"%")) if separator else -1
@@ -250,26 +193,3 @@ def _direction(data: bytes) -> Direction:
     if data.startswith((b"% sym ", b"% asym ")):
         return "undirected" if data.startswith(b"% sym") else "directed"
     return "unstated"
-
-
-def _from_integers(one: Any, other: Any) -> Graph:
-    """From Arrow columns. Their buffers are read directly, since `to_numpy` imports pandas."""
-    import numpy
-
-    ends = numpy.empty((len(one), 2), numpy.int64)
-    for side, column in enumerate((one, other)):
-        start = 0
-        for chunk in column.cast("int64").chunks:
-            ends[start : start + len(chunk), side] = numpy.frombuffer(
-                chunk.buffers()[1], numpy.int64, len(chunk), 8 * chunk.offset
-            )
-            start += len(chunk)
-    graph = from_array(ends)
-    if graph.names is None:  # numbers that no edge has must not become names
-        present = numpy.zeros(graph.order, bool)
-        present[numpy.asarray(graph.ends)] = True
-        if not present.all():
-            numpy.asarray(graph.ends)[:] = (present.cumsum(dtype=numpy.int32) - 1)[numpy.asarray(graph.ends)]
-        numbers = numpy.flatnonzero(present).tolist()
-        return replace(graph, order=len(numbers), names=Numerals(numbers), protected=len(numbers))
-    return replace(graph, names=Numerals(graph.names))  # type: ignore[arg-type]

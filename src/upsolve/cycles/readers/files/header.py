@@ -80,7 +80,7 @@ def find_ends(table: Table, options: Options) -> tuple[int, int]:
     spoken_for = [options.cost, *(name for name, _ in options.where)]
     others = {table.column_called(name) for name in spoken_for if name is not None} | {*table.index_columns}
     free = [at for at in range(table.width) if at not in others and "".join(table.header[at : at + 1])]
-    if len(free) != 2:
+    if len(free) != 2 or not (options.header or _share_a_name(table.sample, *free)):
         raise InputError(f"the columns are {table.headings()}: {NAME_THE_ENDS}")
     return free[0], free[1]
 
@@ -123,6 +123,11 @@ def _recurs(row: Row, others: Rows, columns: list[int]) -> bool:
     return any(other[at] in names for other in others if other != row for at in columns if at < len(other))
 
 
+def _share_a_name(rows: Rows, one: int, other: int) -> bool:
+    rows = [row for row in rows if _is_full(row, (one, other))]
+    return not {row[one] for row in rows}.isdisjoint(row[other] for row in rows)
+
+
 def _is_full(row: Row, ends: tuple[int, int]) -> bool:
     return len(row) > max(ends) and all(row[at] for at in ends)
 
@@ -149,8 +154,9 @@ def _is_headed(table: Table, options: Options) -> bool:
         return True
     if not below or not 2 <= table.width <= len(first):
         return False
-    if table.separator != BLANKS and not first[0] and all(row[0] for row in below):
-        return True  # pandas leaves the heading of its index empty
+    if table.width > 2 and not first[0] and len({row[0] for row in below}) == len(below):
+        # pandas leaves the heading of its index empty, and may number the others.
+        return first[1:3] == ["0", "1"] or not any(map(is_number, first[1:3]))
     if any(map(is_number, first)) or _recurs(first, below, [0, 1]):
         return False
     if options.cost is not None and plain(options.cost) in map(plain, first[2:]):

@@ -1,9 +1,12 @@
 """Files that would pass for a list of edges without a header, and are something else."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
+from upsolve.cycles.graph import Graph
 from upsolve.cycles.readers.files.recognise import not_an_edge_list
+from upsolve.cycles.readers.protection import known_names
 from upsolve.errors import InputError, quote
 from upsolve.formats.tables import Row, Table, is_number
 from upsolve.formats.tables.records import BLANKS
@@ -61,6 +64,31 @@ def refuse_ragged(table: Table, rows: Iterable[tuple[int, Row]], weighted: bool)
 def _before_remark(cells: Row) -> Row:
     stop = next((at for at, cell in enumerate(cells) if at > 1 and cell.startswith(_REMARKS)), len(cells))
     return list(filter(None, cells[:stop]))
+
+
+def tag_among(comments: list[tuple[int, Row]], graph: Graph) -> str | None:
+    """A vertex such as `#cats` that shows the comments to be edges. Raises InputError if only some may be."""
+    rows = [(line, cells) for line, cells in comments if len(cells) > 1 and _is_tag(cells[0])]
+    if not rows:
+        return None
+    vertices = known_names(graph, (name for _, cells in rows for name in (*cells[:2], cells[0][1:])))
+    tags = [cells[0] for _, cells in rows if cells[0] in vertices]
+    if tags and len(rows) == len(comments):
+        return tags[0]
+    # `#a b` is an edge that was commented out if `a` is a vertex, and one such edge alone closes no cycle.
+    links = Counter(one for _, (one, other, *_) in rows if other in vertices and one[1:] not in vertices)
+    for line, (one, other, *_) in rows:
+        if one in vertices or _is_tag(other) or (links[one] > 1 and not is_number(one[1:])):
+            raise InputError(
+                f"this comment may be an edge from {quote(one)}: put such names in double quotes, "
+                f"or a blank after the {one[0]} of a comment",
+                line=line,
+            )
+    return None
+
+
+def _is_tag(cell: str) -> bool:
+    return cell[0] in "#%" and cell[1:2].isalnum()
 
 
 def starts_with_counts(table: Table) -> bool:

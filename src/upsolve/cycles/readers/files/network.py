@@ -43,7 +43,8 @@ class Network(Record):
         if suffix in writable or (suffix == own_suffix and self.file.suffixes):
             return
         if suffix in recognise.GRAPH_SUFFIXES:
-            choice = " or ".join((*self.file.suffixes[:1], ".csv"))
+            own = [own_suffix] if own_suffix in writable else self.file.suffixes[:1]
+            choice = " or ".join(dict.fromkeys([*own, ".csv"]))
             raise InputError(
                 f"upsolve cannot write {self.file.format} as {suffix}: end the name in {choice}", path
             )
@@ -65,8 +66,8 @@ class Network(Record):
         return positions if isinstance(self.rows, range) else map(self.rows.__getitem__, positions)
 
 
-def read(source: Source, options: Options, threads: int = 1) -> Network:
-    file = _open(source, options, threads)
+def read(source: Source, options: Options) -> Network:
+    file = _open(source, options)
     graph = replace(file.graph, edge_ids=file.edge_ids()) if options.edge_ids else file.graph
     rows: Sequence[int] = range(graph.size)
     for name, value in options.where:
@@ -78,10 +79,9 @@ def read(source: Source, options: Options, threads: int = 1) -> Network:
     return Network(file=file, graph=graph, rows=rows, costs=costs)
 
 
-def _open(source: Source, options: Options, threads: int) -> EdgeFile:
-    is_binary = is_binary_table(source)
+def _open(source: Source, options: Options) -> EdgeFile:
     is_xml = source.suffix in (".graphml", ".xml")  # which declares its own encoding
-    data = bytes(source.binary(threads) if is_binary or is_xml else source.whole(threads))
+    data = source.read_bytes(text=not (is_xml or is_binary_table(source)))
     format = recognise.format_of(data, source.suffix, ends_given=options.source is not None)
     if format == "edgelist":
         from upsolve.cycles.readers.files.edgelist import EdgeList

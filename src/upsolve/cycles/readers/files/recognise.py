@@ -1,6 +1,6 @@
 """Tells a network's format from its first bytes or its name, and refuses by name what upsolve cannot read.
 
-Compiling a pattern takes longer than reading a small file, so each has a word in lower case to look for first.
+A pattern is slow to compile, so each comes with a word in lower case that is looked for first.
 """
 
 import re
@@ -99,7 +99,7 @@ _NATIVE = (  # a module, a word and a pattern
 )
 _BY_SUFFIX = {".graphml": "graphml", ".xml": "graphml", ".gml": "gml", ".inp": "epanet", ".tntp": "tntp"}
 
-GRAPH_SUFFIXES = {*_BY_SUFFIX, ".mtx", ".net", ".paj", ".sif", *_ADJACENCY_SUFFIXES}
+GRAPH_SUFFIXES = {*_BY_SUFFIX, ".edgelist", ".edges", ".mtx", ".net", ".paj", ".sif", *_ADJACENCY_SUFFIXES}
 GRAPH_SUFFIXES.update(suffix for foreign in _FOREIGN for suffix in foreign.suffixes)
 
 
