@@ -105,3 +105,42 @@ def test_a_picture_is_of_the_first_line(on_file, words, tmp_path):
     assert on_file("segment", "aab\n", *options, "--json") == on_file(
         "segment", "aab\n", *options[:2], "--json"
     )
+
+
+@pytest.mark.parametrize("chunk", [1, 2, 1 << 18])
+def test_any_line_ending(on_file, words, monkeypatch, chunk):
+    monkeypatch.setattr(source, "CHUNK", chunk)
+    assert on_file("segment", "ab\rb\r\n\r\ra\n\nb\r", "--costs", words)[1] == "ab\nb\n\n\na\n\nb\n"
+
+
+def test_search_terms(on_file, tmp_path):
+    (tmp_path / "words").write_text("科学 5\n学院 5\n科学院 9\n", "utf-8")
+    options = "--counts", tmp_path / "words", "--search"
+    assert on_file("segment", "科学院 好\n", *options)[1] == "科学 学院 科学院 好\n"
+    found = json.loads(on_file("segment", "科学院\n", *options, "--json")[1])
+    assert found == {"terms": ["科学", "学院", "科学院"], "spans": [[0, 2], [1, 3], [0, 3]]}
+    assert "does not go with" in on_file("segment", "a", *options, "--best", 2)[2]
+
+
+def test_each_file_has_its_own_encoding(command, tmp_path):
+    for encoding in "utf-8", "latin-1":
+        (tmp_path / encoding).write_text("café 5\nnoir 3\n", encoding)
+        (tmp_path / f"text.{encoding}").write_text("cafénoir\n", encoding)
+    for words, text, options in (
+        ("utf-8", "latin-1", ["--encoding", "latin-1"]),
+        ("latin-1", "latin-1", ["--encoding", "latin-1"]),
+        ("latin-1", "utf-8", ["--dictionary-encoding", "latin-1"]),
+        ("utf-8", "utf-8", ["--user", tmp_path / "latin-1", "--user-encoding", "latin-1"]),
+    ):
+        assert (
+            command("segment", "--counts", tmp_path / words, tmp_path / f"text.{text}", *options)[1]
+            == "café noir\n"
+        )
+    assert "--dictionary-encoding" in command("segment", "--counts", tmp_path / "latin-1", stdin="")[2]
+
+
+def test_standard_input_is_one_file(command, tmp_path):
+    status, _, err = command("segment", "--ranked", "-", stdin="a\nb\n")
+    assert (status, "standard input can be only one" in err) == (2, True)
+    (tmp_path / "text").write_text("ab\n")
+    assert command("segment", "--ranked", "-", tmp_path / "text", stdin="a\nb\n")[1] == "a b\n"

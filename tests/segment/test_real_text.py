@@ -3,6 +3,7 @@ import io
 import math
 import random
 import re
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from upsolve import InputError
 from upsolve.segment import Lexicon
+from upsolve.segment.lexicon import makers
 
 RANKED = [
     "the",
@@ -98,6 +100,7 @@ def test_a_word_may_hold_any_character(word):
     assert Lexicon.from_ranked([word]).encode(word) == [0]
 
 
+@pytest.mark.small
 @pytest.mark.parametrize(
     "content",
     [
@@ -106,6 +109,7 @@ def test_a_word_may_hold_any_character(word):
         "Word Count\nnew york 7.0\nc++ 2e0 x\n3 +1\n",
         "      7 new york\n      2 c++\n      1 3\n",
         "new york 7\rc++ 2\r3 1\r",
+        "new york 7\rc++ 2\n3 1\r\n",
     ],
 )
 def test_forms_of_one_dictionary(tmp_path, content):
@@ -123,7 +127,7 @@ def test_forms_of_one_dictionary(tmp_path, content):
         ("from_counts", "a 1\n\nb\n", "line 3: 'b' should be a word and then its count"),
         ("from_counts", "a 1\nb -2\n", "line 2: the count of 'b' is -2"),
         ("from_counts", "a 0\n", "no word has a count above 0"),
-        ("from_costs", "a 1\nb nan\n", "line 2: the cost of 'b' is NaN"),
+        ("from_costs", "a 1\nb nan\n", "line 2: 'b nan' should be a word and then its cost"),
         ("from_costs", "a 1\nb 1 n\n", "line 2: 'b 1 n' should be"),
         ("from_costs", "a 1\nb 99999999999999999999\n", "line 2: the cost of 'b' is 9"),
         ("from_costs", "\n", "has no words"),
@@ -173,6 +177,15 @@ def test_chinese_as_jieba_cuts_it():
     words = re.findall(r"(?<!\S)[\u4e00-\u9fd5]+(?!\S)", " ".join(words))
     lines = ["".join(rng.choices(words, k=8)) for _ in range(3000)]
     assert sum(lexicon.split(line) != jieba.lcut(line, HMM=False) for line in lines) <= 3
+    missed = [{*jieba.tokenize(line, "search", HMM=False)} - {*lexicon.search_terms(line)} for line in lines]
+    assert sum(map(bool, missed)) <= 3
+    assert lexicon.with_words(["ens", "app"]).split("license和happy用app") == [
+        "license",
+        "和",
+        "happy",
+        "用",
+        "app",
+    ]
 
 
 def test_english_as_wordninja_splits_it():
@@ -184,23 +197,43 @@ def test_english_as_wordninja_splits_it():
 
 
 @pytest.mark.parametrize(
-    ("code", "pieces"),
+    ("code", "lines"),
     [
-        ("en-GB", ["Top", "100", "songs", "of", "the", "1990s", "don’t", "Stop"]),
-        ("zh_TW", ["我們", "在", "臺灣", "學習", "，", "2024", "年"]),
-        ("tr", ["İSTANBUL", "IŞIK", "güzel"]),
-        ("sr", ["Београд", "је", "град"]),
+        (
+            "eng-GB",
+            "Top 100 songs of the 1990s|don’t Stop|meta Key Arg|XML Http Request|He said ‘ sorry ’|3 , 5",
+        ),
+        ("zh_TW", "我們 在 臺灣 學習 ， 2024 年|我用 Grafana 和 Москва"),
+        ("tr", "İSTANBUL IŞIK güzel"),
+        ("ro", "țară şi oraş"),
+        ("sr", "Београд је град"),
+        ("ko", "한국 사람"),
+        ("da", "3,5 kroner"),
     ],
 )
-def test_languages(code, pieces):
+def test_languages(code, lines):
     lexicon = Lexicon.from_language(code)
-    assert lexicon.split("".join(pieces)) == pieces
+    for line in lines.split("|"):
+        ids = lexicon.encode(line.replace(" ", ""))
+        for form in "NFC", "NFD":
+            pieces = unicodedata.normalize(form, line).split()
+            best = lexicon.solve("".join(pieces))
+            assert (list(best.pieces), list(best.ids)) == (pieces, ids)
     assert "CC BY-SA" in lexicon.notice
 
 
-def test_an_unknown_language_lists_the_known():
-    with pytest.raises(InputError, match=r"no list for 'xx'; it has ar, .* zh"):
-        Lexicon.from_language("xx")
+@pytest.mark.parametrize(
+    ("code", "listed"), {"deu": "de", "cmn": "zh", "iw": "he", "no": "nb", "HR": "sh"}.items()
+)
+def test_codes_of_a_language(code, listed):
+    known = sorted(pytest.importorskip("wordfreq").available_languages())
+    assert makers.matching_language(code, known) == listed
+
+
+@pytest.mark.parametrize("code", ["xx", "sw", "english", "", None])
+def test_an_unknown_language_lists_the_known(code):
+    with pytest.raises(InputError, match=r"no list for .*; it has ar, .* zh"):
+        Lexicon.from_language(code)
 
 
 def test_sources_that_would_be_misread_are_refused(lexicons):

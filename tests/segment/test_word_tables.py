@@ -1,6 +1,11 @@
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from upsolve import InputError
+from upsolve.formats.tables import write_table
+from upsolve.segment import Lexicon
 from upsolve.segment.readers.dictionaries import numbered_words
 
 CLEAN = 'word,cost\nnew york,1.5\n"a,b",2\n007,3\n'
@@ -64,3 +69,100 @@ def test_lines_with_commas_stay_lines(tmp_path):
 def test_bad_tables(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text, "count")
+
+
+@pytest.mark.small
+@pytest.mark.parametrize(
+    ("line", "entry"),
+    [
+        ("WiFi l", ("WiFi", None)),
+        ("USB 2.0 nz", ("USB 2.0", None)),
+        ("USB 2.0", ("USB 2.0", None)),
+        ("new york", ("new york", None)),
+        ("new york 5 city", ("new york", 5)),
+        ("café noir", ("café noir", None)),
+        ("iPhone 13 Pro", ("iPhone 13 Pro", None)),
+        ("云计算 tech", ("云计算", None)),
+        ("\u3000云计算\t5\tn\xa0", ("云计算", 5)),
+        ("n", ("n", None)),
+        ("747 n", ("747", None)),
+    ],
+)
+def test_a_user_dictionary_line(tmp_path, line, entry):
+    (tmp_path / "user").write_text(f"{line}\n", "utf-8")
+    assert numbered_words(tmp_path / "user", "count", None, optional=True) == ([entry[0]], [entry[1]])
+
+
+def test_every_tag_of_jieba_comes_off(tmp_path):
+    jieba = pytest.importorskip("jieba")
+    with jieba.dt.get_dict_file() as file:
+        lines = [f"USB 2.0 {tag}" for tag in {line.split()[-1].decode() for line in file}]
+    (tmp_path / "user").write_text("\n".join(lines))
+    expected = [jieba.re_userdict.match(line)[1] for line in lines]
+    assert numbered_words(tmp_path / "user", "count", None, optional=True)[0] == expected
+
+
+@pytest.mark.small
+@given(st.lists(st.tuples(st.text("ab 7é", min_size=1).map(str.strip).filter(bool), st.integers(0, 10**18))))
+def test_lines_are_read_back(tmp_path_factory, entries):
+    entries = [("first", 1), *entries]
+    path = tmp_path_factory.getbasetemp() / "lines"
+    path.write_text(
+        "".join(f" {word} \t{count}{' nz' * (count % 2)}\n\n" for word, count in entries), "utf-8"
+    )
+    assert list(zip(*numbered_words(path, "count", None), strict=True)) == entries
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_row_of_totals_is_no_word(read, separator):
+    words, counts = list("abcdefghijkl"), list(range(1, 13))
+    rows = "".join(f"{word}{separator}{count}\n" for word, count in zip(words, counts, strict=True))
+    assert read(f"{rows}Total{separator}78\n", "count") == (words, counts)
+    assert read(f"合计{separator}78\n{rows}", "count") == (words, counts)
+    assert read(f"{rows}total{separator}5\n", "count") == ([*words, "total"], [*counts, 5])
+    with pytest.raises(InputError, match="'Total' is the sum of the others"):
+        read("a,1\nb,2\nTotal,3\n".replace(",", separator), "count")
+
+
+@pytest.mark.parametrize("suffix", [".parquet", ".xlsx", ".csv"])
+def test_other_formats_of_tables(tmp_path, suffix):
+    for module in "pyarrow", "openpyxl", "python_calamine":
+        pytest.importorskip(module)
+    path = tmp_path / f"words{suffix}"
+    path.write_bytes(write_table([["5", "new york"], ["3", "a,b"]], suffix, ["Count", "Word"]))
+    assert numbered_words(path, "count", None) == (["new york", "a,b"], [5, 3])
+    with pytest.raises(InputError, match="a ranked list is the words alone"):
+        Lexicon.from_ranked(path)
+    path.write_bytes(write_table([["new york"], ["a,b"]], suffix, ["Word"]))
+    assert Lexicon.from_ranked(path).words == ("new york", "a,b")
+    assert numbered_words(path, "count", None, optional=True) == (["new york", "a,b"], [None, None])
+
+
+@pytest.mark.parametrize(
+    ("library", "maker"), [("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "table")]
+)
+def test_data_frames(library, maker):
+    make = getattr(pytest.importorskip(library), maker)
+    frame = make({"count": [5, 3], "word": ["top", "songs"]})
+    assert Lexicon.from_counts(frame).costs == Lexicon.from_counts({"top": 5, "songs": 3}).costs
+    for words in frame["word"], make({"any": ["top", "songs"]}):
+        assert Lexicon.from_ranked(words).words == ("top", "songs")
+        assert Lexicon({"a": 1}).with_words(words).words == ("a", "top", "songs")
+        assert "top" not in Lexicon.from_counts(frame).without(words)
+    with pytest.raises(InputError, match="has 2 columns"):
+        Lexicon.from_ranked(frame)
+
+
+def test_masked_arrays_are_refused():
+    lexicon, words = Lexicon.from_ranked(["a", "b"]), np.ma.array(["a", "b"], mask=[0, 1])
+    entries = np.ma.array([["a", 1], ["b", 2]], dtype=object, mask=[[0, 0], [0, 1]])
+    for use, given_array in (
+        (Lexicon.from_ranked, words),
+        (lexicon.without, words),
+        (lexicon.with_words, words),
+        (Lexicon, entries),
+        (Lexicon.from_counts, entries),
+        (lexicon.decode, np.ma.array([0, 1], mask=[0, 1])),
+    ):
+        with pytest.raises(InputError, match="masked"):
+            use(given_array)

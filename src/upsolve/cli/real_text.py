@@ -1,7 +1,9 @@
 """The command on real text: a line out for each line in, as they arrive."""
 
 import json
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import filterfalse
 from types import SimpleNamespace
 from typing import Any
@@ -14,12 +16,22 @@ from upsolve.segment.contest.format import story
 from upsolve.segment.lexicon.ranking import check_count
 from upsolve.segment.solver import Lexicon, Segmentation
 
+_STANDARD_INPUT = (None, "-", "/dev/stdin", "/dev/fd/0")
+
 
 def run(kind: str, settings: SimpleNamespace) -> Report | Iterable[str]:
     """`kind` is the option that names the dictionary."""
     if settings.best is not None:
         check_count(settings.best)
-    if settings.file is None and settings.save:
+    if settings.search and (settings.best is not None or settings.ids or settings.drawn):
+        raise InputError("--search gives terms, so it does not go with --best, --ids, --explain or --picture")
+    reads_text = settings.file is not None or not settings.save
+    files = [getattr(settings, kind)[0], *(settings.user or ()), *([settings.file] if reads_text else [])]
+    if sum(file in _STANDARD_INPUT for file in files) > 1:
+        raise InputError(
+            "standard input can be only one of the dictionary and the text: name the other's file"
+        )
+    if not reads_text:
         _lexicon(kind, settings)
         return []
     source = Source.open(settings.file, settings.encoding)  # before the dictionary, which may take a while
@@ -32,7 +44,7 @@ def run(kind: str, settings: SimpleNamespace) -> Report | Iterable[str]:
 
 def _first_line(lexicon: Lexicon, source: Source, settings: SimpleNamespace) -> Report:
     """One line is as much as can be explained or drawn."""
-    lines = (line for block in _blocks(source) for line in block if line.strip())
+    lines = (line for block in blocks(source) for line in block if line.strip())
     if (text := next(lines, None)) is None:
         raise InputError("has no text to explain or draw")
     notice = "only the first line of text is shown" if next(lines, None) else ""
@@ -60,9 +72,10 @@ def _lexicon(kind: str, settings: SimpleNamespace) -> Lexicon:
     elif kind == "language":
         lexicon = Lexicon.from_language(given, unknown_cost=unknown)
     else:
-        lexicon = getattr(Lexicon, f"from_{kind}")(given, unknown_cost=unknown, encoding=settings.encoding)
+        make = partial(getattr(Lexicon, f"from_{kind}"), unknown_cost=unknown)
+        lexicon = _read(make, given, "dictionary", settings)
     for path in settings.user or ():
-        lexicon = lexicon.with_counts(path, encoding=settings.encoding)
+        lexicon = _read(lexicon.with_counts, path, "user", settings)
     if settings.save:
         lexicon.save(settings.save)
         if lexicon.notice:
@@ -70,10 +83,24 @@ def _lexicon(kind: str, settings: SimpleNamespace) -> Lexicon:
     return lexicon
 
 
+def _read(make: Callable[..., Lexicon], path: str, role: str, settings: SimpleNamespace) -> Lexicon:
+    """A dictionary has an encoding of its own: UTF-8 unless named. One that is not shares the text's."""
+    named = getattr(settings, f"{role}_encoding")
+    try:
+        return make(path, encoding=named)
+    except InputError as error:
+        if not isinstance(error.__context__, UnicodeDecodeError):
+            raise
+        if named or not settings.encoding or not os.path.isfile(path):
+            cause = f"{error.cause.partition(';')[0]}; name its encoding with --{role}-encoding"
+            raise InputError(cause, error.file, error.line) from None
+    return make(path, encoding=settings.encoding)
+
+
 def _stream(lexicon: Lexicon, source: Source, settings: SimpleNamespace) -> Iterator[str]:
     with source:
         done = 0
-        for lines in _blocks(source):
+        for lines in blocks(source):
             try:
                 yield _printed(lexicon, lines, settings, done)
             except InputError:  # go through the block again, to print what can be and name the line
@@ -85,21 +112,27 @@ def _stream(lexicon: Lexicon, source: Source, settings: SimpleNamespace) -> Iter
             done += len(lines)
 
 
-def _blocks(source: Source) -> Iterator[list[str]]:
-    """The whole lines that have arrived, without their endings."""
+def blocks(source: Source) -> Iterator[list[str]]:
+    """The whole lines that have arrived, without their endings: LF, CRLF or CR."""
     begun: list[str] = []
-    for part in source.decoded():
-        whole, newline, rest = part.rpartition("\n")
-        if newline:
-            yield "".join([*begun, whole, newline]).replace("\r\n", "\n").split("\n")[:-1]
+    after_return = False
+    for part in filter(None, source.decoded()):
+        text = part.removeprefix("\n") if after_return else part
+        after_return = part.endswith("\r")
+        *ended, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        if ended:
+            ended[0] = "".join([*begun, ended[0]])
             begun = []
+            yield ended
         begun.append(rest)
     if last := "".join(begun):
-        yield [last.removesuffix("\r")]
+        yield [last]
 
 
 def _printed(lexicon: Lexicon, lines: list[str], settings: SimpleNamespace, done: int = 0) -> str:
     """The output for `lines`, which come after `done` others."""
+    if settings.search:
+        return "".join([_terms(lexicon.search_terms(line), settings.json) for line in lines])
     rows: list[Any]
     if settings.best is None and not settings.json:
         rows = (lexicon.encode_batch if settings.ids else lexicon.split_batch)(
@@ -121,6 +154,13 @@ def _printed(lexicon: Lexicon, lines: list[str], settings: SimpleNamespace, done
     if settings.ids:
         return "".join([" ".join(map(str, ids)) + "\n" for ids in rows])
     return "".join([" ".join(filterfalse(str.isspace, pieces)) + "\n" for pieces in rows])
+
+
+def _terms(terms: list[tuple[str, int, int]], as_json: bool) -> str:
+    words = [word for word, _, _ in terms]
+    if as_json:
+        return json.dumps({"terms": words, "spans": [term[1:] for term in terms]}, ensure_ascii=False) + "\n"
+    return " ".join(filterfalse(str.isspace, words)) + "\n"
 
 
 def _as_json(best: Segmentation, **place: int) -> str:

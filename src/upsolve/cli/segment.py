@@ -17,7 +17,7 @@ EXAMPLES = """\
 echo 2  ab 3  a 1  aab | upsolve segment            the number of words, each with its cost, the text
 echo top100songs | upsolve segment --language en    real text, line by line
 upsolve segment --counts dict.txt news.txt          with one of jieba's dictionaries
-upsolve segment --model spiece.model --ids a.txt    SentencePiece's ids
+upsolve segment --tokenizer FOLDER --ids a.txt      a model's token ids
 upsolve segment --counts dict.txt --save zh.lex     build once; later, use --lexicon zh.lex"""
 
 DICTIONARIES = tuple(
@@ -27,6 +27,7 @@ DICTIONARIES = tuple(
         ("--counts", "FILE", "... with `word count` lines or CSV"),
         ("--ranked", "FILE", "... with a list of words, commonest first"),
         ("--language", "CODE", "... with wordfreq's list for a language, such as en or zh"),
+        ("--tokenizer", "NAME", "... with a model's tokenizer: a hub name, a folder or a tokenizer.json"),
         ("--model", "FILE", "... with a SentencePiece unigram model"),
         ("--lexicon", "FILE", "... with a lexicon that --save wrote"),
     )
@@ -37,6 +38,9 @@ _FOR_REAL_TEXT = (
     ),
     Option("--unknown-cost", "the cost of an unknown character", type=float, metavar="COST"),
     Option("--ids", "print ids instead of pieces", action="store_true"),
+    Option("--search", "print the words inside each piece too, for an index", action="store_true"),
+    Option("--dictionary-encoding", "the dictionary's encoding (default: UTF-8)", metavar="NAME"),
+    Option("--user-encoding", "the user dictionaries' encoding (default: UTF-8)", metavar="NAME"),
     Option("--save", "save the lexicon; without FILE, read no text", role="output", metavar="OUT"),
 )
 OPTIONS = (
@@ -56,6 +60,10 @@ def run(settings: SimpleNamespace) -> Report | Iterable[str]:
         raise InputError(
             f"choose one dictionary, not both {chosen[0].flag} and {chosen[1].flag}; --user adds to it"
         )
+    if settings.tokenizer:
+        from upsolve.cli import tokenizer
+
+        return tokenizer.run(settings)
     if chosen or settings.best is not None:
         from upsolve.cli import real_text
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from types import SimpleNamespace
 
-from upsolve.cli.real_text import _blocks as blocks
+from upsolve.cli.real_text import blocks
 from upsolve.errors import InputError
 from upsolve.formats.source import Source
 from upsolve.segment.tokenizer.tokenizer import Tokenizer
 
-_FOR_LEXICONS = ("user", "unknown_cost", "save", "best", "search")
+_FOR_LEXICONS = ("user", "unknown_cost", "save", "best", "search", "dictionary_encoding", "user_encoding")
 
 
 def run(settings: SimpleNamespace) -> Iterator[str]:

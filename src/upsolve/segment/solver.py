@@ -65,7 +65,7 @@ class Lexicon(Record):
 
     def __init__(self, entries: Entries | Engine) -> None:
         if not isinstance(entries, Engine):
-            from upsolve.segment.readers.dictionaries import pairs
+            from upsolve.segment.readers.entries import pairs
 
             entries = Engine.build(Words.of(*pairs(entries)))
         super().__init__(_engine=entries)
@@ -214,7 +214,9 @@ class Lexicon(Record):
 
     def without(self, words: Iterable[str]) -> Lexicon:
         """A new lexicon in which these words never match. Other words keep their ids."""
-        return self.with_words((word, INFINITY) for word in ([words] if isinstance(words, str) else words))
+        from upsolve.segment.lexicon import editing
+
+        return Lexicon(editing.without(self._engine, words))
 
     def with_counts(self, source: Path | Entries, *, encoding: str | None = None) -> Lexicon:
         """A new lexicon with a jieba user dictionary on top: `word [count] [tag]` lines, or Python data."""

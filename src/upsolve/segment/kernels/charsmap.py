@@ -172,14 +172,14 @@ class ModelNormaliser(Normaliser):
     def mark_literals(
         self, lattice: Lattice, raw: cy.uint[::1], start: cy.Py_ssize_t, size: cy.Py_ssize_t
     ) -> cy.int:
-        """Borrow `atoms`, which a model has none of, for the longest literal from each character."""
+        """Fill `spare` with the length of the longest literal from each character."""
         for at in range(size):
-            lattice.codes[at], lattice.atoms[at] = raw[start + at], 0
+            lattice.codes[at], lattice.spare[at] = raw[start + at], 0
         self.literals.scan(lattice.codes, size, lattice.ending)
         for end in range(1, size + 1):
             first: cy.Py_ssize_t = lattice.ending[end]
             for entry in range(first, first + self.literals.entries[4 * first + 1]):
-                lattice.atoms[end + self.literals.entries[4 * entry]] = -self.literals.entries[4 * entry]
+                lattice.spare[end + self.literals.entries[4 * entry]] = -self.literals.entries[4 * entry]
         return 0
 
     @cy.cfunc
@@ -197,14 +197,14 @@ class ModelNormaliser(Normaliser):
         after_space: cy.bint = collapse
         code: cy.uint
         at = start
-        lattice.codes[0], lattice.origin[0], lattice.atom_count = space, 0, 0
+        lattice.codes[0], lattice.origin[0] = space, 0
         while at < stop:
             if started:  # the usual characters, without a branch on whether each is a space
                 last = min(stop - 1, at + room - size, at | 0xFFFFFF)
                 while (
                     at < last
                     and self.is_quiet(raw[at], raw[at + 1])
-                    and not (literals and lattice.atoms[at - start])
+                    and not (literals and lattice.spare[at - start])
                 ):
                     blank: cy.bint = raw[at] == 32
                     lattice.codes[size], lattice.origin[size] = raw[at] + blank * (space - 32), at - start
@@ -215,8 +215,8 @@ class ModelNormaliser(Normaliser):
             end = at + 1
             replacement: cy.Py_ssize_t = -1
             code = raw[at]
-            if literals and lattice.atoms[at - start]:
-                end = at + lattice.atoms[at - start]
+            if literals and lattice.spare[at - start]:
+                end = at + lattice.spare[at - start]
             elif not self.is_quiet(code, raw[min(end, stop - 1)]):
                 end, replacement = self.map.longest_rule(raw, at, stop)
             letters: cy.Py_ssize_t = 0

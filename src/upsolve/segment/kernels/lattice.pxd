@@ -5,10 +5,10 @@ from upsolve.segment.kernels.automaton cimport Automaton
 
 cdef class Lattice:
     cdef Automaton automaton
-    cdef Py_ssize_t room, margin, atom_count
+    cdef Py_ssize_t room, margin
     cdef readonly Py_ssize_t size
     cdef unsigned int[::1] codes
-    cdef int[::1] origin, atoms, ending
+    cdef int[::1] origin, spare, ending
     cdef long long[::1] whole_best
     cdef double[::1] float_best
     cdef float[::1] rounded

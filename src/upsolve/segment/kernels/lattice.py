@@ -114,8 +114,9 @@ def relax_all(
 
 
 class Lattice:
-    """Scratch space for one text at a time. A normaliser fills `codes`, `size` and `origin`.
+    """Scratch space for one text at a time.
 
+    A normaliser fills `codes`, `size` and `origin`, and may use `spare` meanwhile.
     Of `whole_best` and `float_best`, only the one for the automaton's kind of cost has room.
     """
 
@@ -139,7 +140,7 @@ class Lattice:
     def allocate(self, room: cy.Py_ssize_t) -> cy.int:
         require(20 * room, f"a text of about {room * 8 // 9:,} letters")
         self.codes, self.ending = zeros("I", room + 2), zeros("i", room + 2)
-        self.origin, self.atoms = zeros("i", room + 2), zeros("i", room + 2)
+        self.origin, self.spare = zeros("i", room + 2), zeros("i", room + 2)
         if self.automaton.floating:
             self.float_best = zeros("d", self.margin + room + 1)
             self.rounded = zeros("i", room + 2).cast("B").cast("f")  # only ever read as floats

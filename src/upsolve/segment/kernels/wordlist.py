@@ -10,7 +10,7 @@ import cython as cy
 @cy.exceptval(check=False)
 def is_blank(character: cy.Py_UCS4) -> cy.bint:
     """A word may hold, or be, any other space."""
-    return character in " \t\r"
+    return character in " \t"
 
 
 def read_lines(text: str, tagged: cy.bint, read_unusual: object) -> tuple[list[str], list[object]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from operator import index
 
-from upsolve.errors import InputError, quote
+from upsolve.errors import InputError, quote, refuse_masked
 from upsolve.runtime.memory import filled
 from upsolve.segment.lexicon import numbers
 from upsolve.segment.lexicon.engine import Engine, blank_lattice
@@ -14,6 +14,7 @@ from upsolve.segment.lexicon.settings import Model
 
 def decode(engine: Engine, words: tuple[str, ...], given: Iterable[int]) -> str:
     model = engine.settings.model
+    refuse_masked(given, "ids")
     try:
         ids = list(map(index, given))
     except TypeError:

@@ -10,7 +10,8 @@ from upsolve.segment.lexicon import numbers
 from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.settings import Settings
 from upsolve.segment.lexicon.words import INFINITY, Words
-from upsolve.segment.readers.dictionaries import numbered_words, pairs
+from upsolve.segment.readers.dictionaries import numbered_words
+from upsolve.segment.readers.entries import ordered_words, pairs
 
 _MOST_ROUNDS = 64
 
@@ -20,6 +21,11 @@ def with_costs(engine: Engine, entries: Any) -> Engine:
         return cost - 1 if isinstance(cost, int) else cost - 1e-6 * max(1, abs(cost))
 
     return _edited(engine, *pairs(entries, bare_words=True), just_below)
+
+
+def without(engine: Engine, words: Any) -> Engine:
+    removed = [words] if isinstance(words, str) else ordered_words(words, "what is removed")
+    return with_costs(engine, [(word, INFINITY) for word in removed])
 
 
 def with_counts(engine: Engine, source: Any, encoding: str | None) -> Engine:

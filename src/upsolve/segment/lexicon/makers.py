@@ -73,7 +73,7 @@ def of_ranks(words: Words, unknown: float) -> Engine:
 def from_language(code: str, unknown_cost: float | None) -> Engine:
     wordfreq = need("wordfreq", "languages")
     known = wordfreq.available_languages()
-    language = _matching_language(code, sorted(known))
+    language = matching_language(code, sorted(known))
     words: list[str] = []
     costs: list[float] = []
     for centibels, band in enumerate(wordfreq.read_cBpack(known[language])):
@@ -118,7 +118,7 @@ def _has_decimal_comma(words: Words) -> bool:
     return costs["0,0"] < costs["0.0"] + log(5)
 
 
-def _matching_language(code: object, known: list[str]) -> str:
+def matching_language(code: object, known: list[str]) -> str:
     """As wordfreq matches a code, except that no other language stands in for one that it lacks."""
     langcodes = need("langcodes", "languages")
     language = str(code).replace("_", "-").partition("-")[0]

@@ -1,0 +1,58 @@
+"""What every form of dictionary shares: two columns, their headings, and the numbers allowed."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+from upsolve.errors import InputError, quote
+from upsolve.segment.lexicon.words import MAX_COST, MAX_FLOAT_COST
+
+Columns = tuple[list[str], list[Any]]
+Measure = Literal["cost", "count"]
+
+HEADINGS = {
+    "word": frozenset({"word", "words", "term", "token", "piece", "text", "lemma", "ngram", "phrase", "词"}),
+    "cost": frozenset({"cost", "costs", "price", "weight"}),
+    "count": frozenset({"count", "counts", "frequency", "freq", "occurrences", "n", "词频"}),
+}
+
+
+def is_header(cells: Sequence[str], measure: Measure) -> bool:
+    names = {cell.strip().casefold() for cell in cells}
+    if any(map(str.isdecimal, names)):
+        return False
+    return bool(names & HEADINGS["word"] and names & HEADINGS[measure])
+
+
+def column_of(header: Sequence[str], role: str) -> int | None:
+    """The one column headed `role`, or else the one with a heading that means it."""
+    headings = [heading.strip().casefold() for heading in header]
+    if role in headings:  # beside `word`, a column called `text` or `lemma` is something else
+        return headings.index(role)
+    found = [at for at, heading in enumerate(headings) if heading in HEADINGS[role]]
+    return found[0] if len(found) == 1 else None
+
+
+def check_numbers(
+    words: list[str], numbers: list[Any], measure: Measure, line_of: Callable[[int], int | None]
+) -> None:
+    """A number may be None, for one that was left out."""
+    for row, number in enumerate(numbers):
+        if type(number) is int and 0 <= number < MAX_COST:
+            continue
+        if number is not None and (fault := _fault(number, measure)):
+            raise InputError(f"the {measure} of {quote(words[row])} {fault}", line=line_of(row))
+
+
+def _fault(number: Any, measure: Measure) -> str | None:
+    try:
+        if number != number:
+            return "is NaN"
+        if measure == "count" and not 0 <= number < math.inf:
+            return f"is {quote(number)}, but must be finite and not negative"
+        limit = MAX_COST if isinstance(number, int) else MAX_FLOAT_COST
+        if number != math.inf and not -limit < number < limit:
+            return f"is {quote(number)}, which is too large"
+    except (TypeError, ValueError):
+        return f"is {quote(number)}, not a number"
+    return None
