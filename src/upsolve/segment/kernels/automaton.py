@@ -53,6 +53,7 @@ class Automaton:
             found: cy.Py_ssize_t = self.nodes[4 * state + 3]
             ending[at + 1] = found
             prefetch(cy.address(self.entries[4 * found]))
+            prefetch(cy.address(self.nodes[4 * cy.cast(cy.Py_ssize_t, self.nodes[4 * state + 2])]))
             if at & 0xFFFFF == 0xFFFFF:
                 check_signals()
         return 0

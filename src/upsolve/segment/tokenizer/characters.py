@@ -7,6 +7,7 @@ linked ones, and the steps themselves give the answer.
 
 import re
 from functools import cache, lru_cache
+from string import ascii_letters
 from typing import NamedTuple
 
 from upsolve.segment.kernels.automaton import Automaton
@@ -26,7 +27,9 @@ from upsolve.segment.tokenizer.steps.normalisers import (
 )
 from upsolve.segment.tokenizer.steps.pre_tokenizers import WHITESPACE_SPLIT, Metaspace
 from upsolve.segment.tokenizer.steps.spec import WHITESPACE
+from upsolve.segment.tokenizer.vocabulary import Vocabulary
 
+_LETTERS = frozenset(ascii_letters)
 _AS_SPACES = str.maketrans(WHITESPACE, " " * len(WHITESPACE))
 
 
@@ -99,6 +102,14 @@ class Characters:
         return "".join(
             one for one, rule in rules.items() if rule.letters == " " and rule.follows in (0, LINE_END)
         )
+
+    def suffixes(self, vocabulary: Vocabulary) -> dict[str, int]:
+        """The punctuation that is a piece by itself after any ASCII letter, with its ids."""
+        if not all(self.letters(letter) in _LETTERS for letter in _LETTERS):
+            return {}
+        marks = [mark for mark in "!\"),.:;?" if self.rule(mark)[:3] == (mark, ANY | SHORT, 0) and mark != self.marker]
+        ids = {mark: vocabulary.ids.get(mark, -1) for mark in marks if not vocabulary.after_letters >> ord(mark) & 1}
+        return {mark: number for mark, number in ids.items() if number > 0 and number != vocabulary.unknown_id}
 
 
 def tabulated(pipeline: Pipeline) -> Characters | None:

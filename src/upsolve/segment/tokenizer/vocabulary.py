@@ -6,7 +6,7 @@ from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.settings import Settings
 from upsolve.segment.lexicon.unigram import UNKNOWN_PENALTY
 from upsolve.segment.lexicon.words import INFINITY, MAX_LETTERS, Words
-from upsolve.segment.tokenizer.kernels.scores import read_entries
+from upsolve.segment.tokenizer.kernels.scores import after_letters, read_entries
 from upsolve.segment.tokenizer.steps.spec import Spec
 
 
@@ -32,6 +32,7 @@ class Vocabulary:
         )
         text = "".join([piece or "\0" for piece in self.pieces] if "" in self.ids else self.pieces)
         require(40 * len(text), f"a vocabulary of {len(text):,} letters")
+        self.after_letters = after_letters(text, offsets)
         words = Words(text=text, offsets=offsets, costs=costs)
         self.automaton = Engine.build(words, Settings(unknown_cost=dearest + UNKNOWN_PENALTY)).automaton
 

@@ -88,7 +88,7 @@ class Worker:
         self.rules = self.memo = None
         if characters is not None:
             self.rules, self.marker = Rules(characters), ord(characters.marker)
-            self.memo = Memo(characters.enders())
+            self.memo = Memo(characters.enders(), not characters.spacing.repeated, characters.suffixes(vocabulary))
             self.keeps_between, self.keeps_repeated, self.keeps_leading, self.keeps_trailing = (
                 characters.spacing
             )
@@ -244,23 +244,13 @@ class Worker:
     ) -> cy.int:
         """`codes[at]` is character `at + shift` of its text."""
         while at < stop and self.speller.count < self.enough:
-            new_word: cy.Py_ssize_t = -1
             if self.recalls and not (self.speller.size or (self.gap and self.keeps_repeated)):
                 at = self.recall(at, stop if closed else stop - 1)
-                if at == stop:
-                    break
-                new_word = self.memo.start
-            if at != new_word:
-                at = self.add_cluster(at, stop, shift)
-            first = self.speller.count
-            is_new: cy.bint = at == new_word and not self.speller.size
+                if self.memo.start >= 0:
+                    at = self.add_new_word(at, stop)
+                    continue
             end = self.add_plain(at, stop, shift)
-            if is_new and end == self.memo.end and self.rules.follows_nothing(self.codes[at]):
-                self.speller.finish()
-                self.memo.remember(self.speller.ids, first, self.speller.count)
-            elif end == new_word:
-                end = self.add_cluster(at, stop, shift)
-            at = end
+            at = end if end > at or at == stop else self.add_cluster(at, stop, shift)
         if not closed:
             return self.speller.advance()
         if self.speller.size:
@@ -280,6 +270,25 @@ class Worker:
         if end > at:
             self.speller.count, self.started, self.gap = self.memo.count, True, False
         return end
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def add_new_word(self, at: cy.Py_ssize_t, stop: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """Add the word that the memo lacks, and remember it; or only its start, if it is not all plain."""
+        start, first = self.memo.start, self.speller.count
+        if self.rules.follows_nothing(self.codes[start]):  # so the gap before it is only a gap
+            self.gap |= at < start
+            at = self.add_plain(start, self.memo.end, 0)
+            if at == self.memo.end:
+                self.speller.finish()
+                self.memo.remember(self.speller.ids, first, self.speller.count)
+                if self.memo.suffix:
+                    self.speller.add(self.memo.suffix, 0, 0)
+                    at += 1
+                return at
+        return self.add_cluster(at, stop, 0)
 
     @cy.cfunc
     @cy.inline
@@ -360,24 +369,24 @@ class Encoder:
     """Shared by all threads. A worker that meets an error is dropped, so an idle one is always clean."""
 
     pool: Any
-    idle: list
+    spare: Worker  # the last one used, kept out of the pool since a list that empties is reallocated
     numbers: tuple  # each id as a Python int, since sharing those is quicker than making them
 
     def __init__(self, make_worker: Any, id_count: int) -> None:
         self.pool = Pool(make_worker)
-        self.idle, self.numbers = self.pool.idle, tuple(range(id_count))
+        self.spare, self.numbers = None, tuple(range(id_count))
 
     @cy.cfunc
     def take(self) -> Worker:
-        try:
-            return self.idle.pop()
-        except IndexError:
-            return self.pool.take()
+        worker, self.spare = self.spare, None
+        return worker if worker is not None else self.pool.take()
 
     @cy.cfunc
     def give_back(self, worker: Worker) -> cy.int:
         if worker.speller.room <= KEPT and len(worker.speller.ids) <= KEPT:
-            self.idle.append(worker)
+            worker, self.spare = self.spare, worker
+            if worker is not None:
+                self.pool.give_back(worker)
         return 0
 
     def encode(self, text: object, special: cy.bint) -> list[int]:

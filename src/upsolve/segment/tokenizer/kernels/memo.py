@@ -4,8 +4,11 @@ The text is copied as two *planes*: each character's low byte, and its high byte
 characters above the space, followed by an *ender*. Its key is its 16 bytes in each plane, padded with zeros,
 so equal keys mean equal words in any script. A character past U+FFFF is copied as NUL, which is no ender.
 
-A *slot* is one cache line of eight numbers: four for the key, then in 32-bit halves a count and up to seven
-ids. A word may lie in either slot of a pair. The table grows to 32 MB; after that new words replace old ones.
+A *slot* is one cache line of eight numbers: four for the key, then in 32-bit halves up to seven ids and
+their count. A word may lie in either slot of a pair. The table grows to 32 MB; then new words replace old.
+
+Words are found some way ahead of their use, so that the cache misses on their slots overlap. A word's last
+character is set aside as its *suffix* if that is always a piece by itself, so that "end," is known by "end".
 """
 
 from __future__ import annotations
@@ -15,12 +18,13 @@ import cython as cy
 from upsolve.runtime.memory import zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.runtime.primitives import load_word
+    from cython.cimports.upsolve.runtime.primitives import load_word, prefetch
 else:
-    from upsolve.runtime.primitives import load_word
+    from upsolve.runtime.primitives import load_word, prefetch
 
 FIRST_BITS = cy.declare(cy.const[cy.int], 14)  # the table has 2 to this power slots
 LAST_BITS = cy.declare(cy.const[cy.int], 19)
+AHEAD = cy.declare(cy.const[cy.int], 24)  # words
 MOST_IDS = cy.declare(cy.const[cy.int], 7)
 HALF = cy.declare(cy.const[cy.ulonglong], 0xFFFFFFFF)
 ONES = cy.declare(cy.const[cy.ulonglong], 0x0101010101010101)  # 255 * ONES is every bit
@@ -56,41 +60,111 @@ def word_mask(low: cy.ulonglong, high: cy.ulonglong) -> cy.ulonglong:
 @cy.nogil
 @cy.exceptval(check=False)
 @cy.overflowcheck(False)
-def slot_of(
-    first: cy.ulonglong, second: cy.ulonglong, third: cy.ulonglong, fourth: cy.ulonglong, bits: cy.Py_ssize_t
-) -> cy.Py_ssize_t:
-    """Where a key's first slot starts. The other of its pair is at this ^ 8."""
-    mixed: cy.ulonglong = (first + 9 * third) * MIXER + (second + 9 * fourth) * OTHER_MIXER & 255 * ONES
-    return 8 * (mixed >> 64 - bits)
+def hash_of(first: cy.ulonglong, second: cy.ulonglong, third: cy.ulonglong, fourth: cy.ulonglong) -> cy.ulonglong:
+    return (first + 9 * third) * MIXER + (second + 9 * fourth) * OTHER_MIXER & 255 * ONES
 
 
 @cy.cfunc
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def holds(
-    slots: cy.ulonglong[::1],
-    slot: cy.Py_ssize_t,
-    first: cy.ulonglong,
-    second: cy.ulonglong,
-    third: cy.ulonglong,
-    fourth: cy.ulonglong,
-) -> cy.bint:
-    return not (
-        slots[slot] ^ first | slots[slot + 1] ^ second | slots[slot + 2] ^ third | slots[slot + 3] ^ fourth
-    )
+def code_at(low: cy.uchar[::1], high: cy.uchar[::1], at: cy.Py_ssize_t) -> cy.uint:
+    return low[at] | high[at] << 8
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def is_ender(code: cy.uint, enders: cy.ulonglong) -> cy.bint:
+    return enders >> min(code, 33) & 1
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+@cy.overflowcheck(False)
+def find_words(
+    memo: Memo, low: cy.uchar[::1], high: cy.uchar[::1], at: cy.Py_ssize_t, last: cy.Py_ssize_t
+) -> cy.Py_ssize_t:
+    """Note the words that follow each other from `at`, and start loading their slots. Returns how many."""
+    enders, skipped, shift = memo.enders, memo.skipped, 64 - memo.bits
+    for word in range(AHEAD):
+        start: cy.Py_ssize_t = at + (code_at(low, high, at) == 32)
+        while start < last and is_ender(code_at(low, high, start), skipped):
+            start += 1
+        if start >= last:
+            return word
+        first: cy.ulonglong = load_word(low, start)
+        second: cy.ulonglong = load_word(low, start + 8)
+        third: cy.ulonglong = load_word(high, start)
+        fourth: cy.ulonglong = load_word(high, start + 8)
+        near: cy.ulonglong = word_mask(first, third)
+        far: cy.ulonglong = word_mask(second, fourth) & 0 - (near >> 63) & 255 * ONES
+        end: cy.Py_ssize_t = start + (((near & ONES) + (far & ONES)) * ONES >> 56 & 255)
+        if not near or end > last or not is_ender(code_at(low, high, end), enders):
+            return word
+        letter: cy.uint = code_at(low, high, max(start, end - 2)) | 32
+        suffix: cy.int = memo.suffixes[min(code_at(low, high, end - 1), 64)] * ((letter >= 97) & (letter <= 122))
+        dropped: cy.int = 8 * (suffix != 0)
+        near, far = near >> dropped * (far == 0), far >> dropped
+        first, second, third, fourth = first & near, second & far, third & near, fourth & far
+        mixed = hash_of(first, second, third, fourth)
+        slot: cy.Py_ssize_t = 8 * (mixed >> shift)
+        prefetch(cy.address(memo.slots[slot]))
+        memo.keys[5 * word], memo.keys[5 * word + 1], memo.keys[5 * word + 2] = first, second, third
+        memo.keys[5 * word + 3], memo.keys[5 * word + 4] = fourth, mixed
+        memo.places[4 * word], memo.places[4 * word + 1] = at, start
+        memo.places[4 * word + 2], memo.places[4 * word + 3] = end, suffix
+        at = end
+    return AHEAD
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def holds(memo: Memo, slot: cy.Py_ssize_t, word: cy.Py_ssize_t) -> cy.bint:
+    difference: cy.ulonglong = 0
+    for part in range(4):
+        difference |= memo.slots[slot + part] ^ memo.keys[5 * word + part]
+    return not difference
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def copy_ids(slots: cy.ulonglong[::1], slot: cy.Py_ssize_t, ids: cy.int[::1], count: cy.Py_ssize_t) -> cy.Py_ssize_t:
+    """Writes all seven, to spare a branch. Returns the new count."""
+    first, second, third, fourth = slots[slot + 4], slots[slot + 5], slots[slot + 6], slots[slot + 7]
+    ids[count], ids[count + 1], ids[count + 2] = first & HALF, first >> 32, second & HALF
+    ids[count + 3], ids[count + 4], ids[count + 5] = second >> 32, third & HALF, third >> 32
+    ids[count + 6] = fourth & HALF
+    return count + (fourth >> 32)
 
 
 class Memo:
-    """Belongs to one thread at a time."""
+    """Belongs to one thread at a time.
 
-    def __init__(self, enders: str) -> None:
-        """`enders` are the characters, from 1 to the space, that end a word without being part of it."""
+    Found word w has its key and hash in `keys[5 * w :]`. In `places[4 * w :]` it has where the gap before it
+    starts, its own start and end, and its suffix's id, or 0.
+    """
+
+    def __init__(self, enders: str, skips_gaps: bool, suffixes: dict[str, int]) -> None:
+        """`enders` are the characters, from 1 to the space, that end a word without being part of it.
+
+        With `skips_gaps` any run of them counts as one space. `suffixes` gives the ids of characters
+        below "@" that are pieces by themselves after any ASCII letter.
+        """
         self.enders = sum([cy.cast(cy.ulonglong, 1) << ord(ender) for ender in enders])
+        self.skipped = self.enders if skips_gaps else 0
+        self.suffixes = [suffixes.get(chr(code), 0) for code in range(64)] + [0]
         self.bits, self.used = FIRST_BITS, 0
         self.slots = zeros("Q", 8 << self.bits)
         self.low, self.high = zeros("B", 0), zeros("B", 0)
-        self.key = [0, 0, 0, 0]
+        self.keys, self.places = [0 for _ in range(5 * AHEAD)], [0 for _ in range(4 * AHEAD)]
 
     def read(self, codes: cy.uint[::1], size: cy.Py_ssize_t) -> cy.int:
         """Take a text that ends with an ender. `codes` has 32 spare items."""
@@ -98,48 +172,40 @@ class Memo:
             with cy.gil:
                 self.low, self.high = zeros("B", len(codes)), zeros("B", len(codes))
         split_planes(codes, self.low, self.high, size + 15 & ~15)  # whole vectors
+        self.next = self.found = 0
         return 0
 
-    @cy.overflowcheck(False)
     def recall(
-        self,
-        at: cy.Py_ssize_t,
-        last: cy.Py_ssize_t,
-        ids: cy.int[::1],
-        count: cy.Py_ssize_t,
-        limit: cy.Py_ssize_t,
+        self, at: cy.Py_ssize_t, last: cy.Py_ssize_t, ids: cy.int[::1], count: cy.Py_ssize_t, limit: cy.Py_ssize_t
     ) -> cy.Py_ssize_t:
-        """Write from `ids[count]` the ids of known words that end by `last`, each after at most one space.
+        """Write from `ids[count]` the ids of the known words from `at` that end by `last`.
 
         Returns where they end, and sets `self.count`. If a new word is next, `self.start` and `self.end` are
-        its bounds; otherwise they are -1. No word is begun from `ids[limit]`, which has seven items after it.
+        its bounds, less its `self.suffix`; otherwise they are -1. `ids` has eight items from `limit`.
         """
         self.start = self.end = -1
+        word, found = self.next, self.found
+        while word < found and self.places[4 * word + 1] < at:
+            word += 1
+        if word < found and self.places[4 * word] > at:
+            word = found
         while at < last and count < limit:
-            start: cy.Py_ssize_t = at + (self.low[at] | self.high[at] << 8 == 32)
-            first: cy.ulonglong = load_word(self.low, start)
-            second: cy.ulonglong = load_word(self.low, start + 8)
-            third: cy.ulonglong = load_word(self.high, start)
-            fourth: cy.ulonglong = load_word(self.high, start + 8)
-            near: cy.ulonglong = word_mask(first, third)
-            far: cy.ulonglong = word_mask(second, fourth) & 0 - (near >> 63) & 255 * ONES
-            end: cy.Py_ssize_t = start + (((near & ONES) + (far & ONES)) * ONES >> 56 & 255)
-            ender: cy.uint = self.low[end] | self.high[end] << 8
-            if not near or end > last or not self.enders >> min(ender, 33) & 1:
-                break
-            first, second, third, fourth = first & near, second & far, third & near, fourth & far
-            slot = slot_of(first, second, third, fourth, self.bits)
-            if not holds(self.slots, slot, first, second, third, fourth):
-                slot ^= 8
-                if not holds(self.slots, slot, first, second, third, fourth):
-                    self.start, self.end = start, end
-                    self.key[0], self.key[1], self.key[2], self.key[3] = first, second, third, fourth
+            if word == found:
+                word, found = 0, find_words(self, self.low, self.high, at, last)
+                if not found:
                     break
-            for half in range(1, MOST_IDS + 1):  # all of them, to spare a branch
-                ids[count + half - 1] = self.slots[slot + 4 + half // 2] >> half % 2 * 32 & HALF
-            count += self.slots[slot + 4] & HALF
-            at = end
-        self.count = count
+            slot: cy.Py_ssize_t = 8 * (self.keys[5 * word + 4] >> 64 - self.bits)
+            suffix = self.places[4 * word + 3]
+            if not holds(self, slot, word):
+                slot ^= 8
+                if not self.slots[slot ^ 8 | 7] or not holds(self, slot, word):
+                    self.start, self.end = self.places[4 * word + 1], self.places[4 * word + 2] - (suffix != 0)
+                    self.suffix = suffix
+                    break
+            count = copy_ids(self.slots, slot, ids, count)
+            ids[count] = suffix
+            at, count, word = self.places[4 * word + 2], count + (suffix != 0), word + 1
+        self.count, self.next, self.found = count, word, found
         return at
 
     def remember(self, ids: cy.int[::1], first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> cy.int:
@@ -149,18 +215,19 @@ class Memo:
         if self.used >> self.bits - 1 and self.bits < LAST_BITS:
             with cy.gil:
                 self.grow()
-        slot = self.vacancy(slot_of(self.key[0], self.key[1], self.key[2], self.key[3], self.bits))
+        slot = self.vacancy(self.keys[5 * self.next + 4])
         for part in range(4):
-            self.slots[slot + part], self.slots[slot + 4 + part] = self.key[part], 0
-        self.slots[slot + 4] = last - first
-        for half in range(1, last - first + 1):
-            self.slots[slot + 4 + half // 2] |= cy.cast(cy.ulonglong, ids[first + half - 1]) << half % 2 * 32
+            self.slots[slot + part], self.slots[slot + 4 + part] = self.keys[5 * self.next + part], 0
+        self.slots[slot + 7] = cy.cast(cy.ulonglong, last - first) << 32
+        for half in range(last - first):
+            self.slots[slot + 4 + half // 2] |= cy.cast(cy.ulonglong, ids[first + half]) << half % 2 * 32
         self.used += 1
         return 0
 
-    def vacancy(self, slot: cy.Py_ssize_t) -> cy.Py_ssize_t:
+    def vacancy(self, mixed: cy.ulonglong) -> cy.Py_ssize_t:
         """A word that came early is likely a common one, so it keeps its first slot."""
-        return slot ^ 8 if self.slots[slot + 4] else slot
+        slot: cy.Py_ssize_t = 8 * (mixed >> 64 - self.bits)
+        return slot ^ 8 if self.slots[slot + 7] else slot
 
     def grow(self) -> cy.int:
         old: cy.ulonglong[::1] = self.slots
@@ -168,8 +235,8 @@ class Memo:
         self.slots = zeros("Q", 8 << bits)
         self.bits = bits
         for at in range(0, len(old), 8):
-            if old[at + 4]:
-                slot = self.vacancy(slot_of(old[at], old[at + 1], old[at + 2], old[at + 3], bits))
+            if old[at + 7]:
+                slot = self.vacancy(hash_of(old[at], old[at + 1], old[at + 2], old[at + 3]))
                 for part in range(8):
                     self.slots[slot + part] = old[at + part]
         return 0

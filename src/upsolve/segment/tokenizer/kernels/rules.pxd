@@ -13,7 +13,7 @@ cdef class Rules:
 
     cdef unsigned int rule(self, unsigned int code) except 0 nogil
     cdef int learn(self, unsigned int code) except -1
-    cdef bint is_plain(self, unsigned int code) except -1 nogil
+    cdef int store_cluster(self, unsigned int[::1] codes, Py_ssize_t at, Py_ssize_t end) except -1
     cdef bint follows_nothing(self, unsigned int code) except -1 nogil
     cdef Py_ssize_t cluster_end(self, unsigned int[::1] codes, Py_ssize_t at, Py_ssize_t stop) except -1 nogil
     cdef Py_ssize_t image(self, unsigned int[::1] codes, Py_ssize_t at, Py_ssize_t end) except -1 nogil

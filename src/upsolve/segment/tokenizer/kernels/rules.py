@@ -90,8 +90,9 @@ class Rules:
         copy_codes(letters, self.pool, at + 1)
         return 0
 
-    def is_plain(self, code: cy.uint) -> cy.bint:
-        return self.rule(code) & PLAIN != 0
+    def store_cluster(self, codes: cy.uint[::1], at: cy.Py_ssize_t, end: cy.Py_ssize_t) -> cy.int:
+        cluster = "".join([chr(codes[index]) for index in range(at, end)])
+        return self.store(self.characters.letters(cluster), self.pool_size)
 
     def follows_nothing(self, code: cy.uint) -> cy.bint:
         return self.rule(code) >> FOLLOWS == LINKS
@@ -109,8 +110,7 @@ class Rules:
         rule = self.rule(codes[at])
         if end > at + 1:
             with cy.gil:
-                cluster = "".join([chr(codes[index]) for index in range(at, end)])
-                self.store(self.characters.letters(cluster), self.pool_size)
+                self.store_cluster(codes, at, end)
         elif rule & PLAIN:
             self.pool[self.pool_size], self.pool[self.pool_size + 1] = 1, rule & LETTER
         else:

@@ -47,6 +47,17 @@ def read_entries(
     return pieces, offset_array, cost_array, dearest
 
 
+def after_letters(text: str, offsets: cy.int[::1]) -> int:
+    """A bit for each character below "@" that some piece has straight after an ASCII letter."""
+    found: cy.ulonglong = 0
+    for piece in range(len(offsets) - 1):
+        for at in range(offsets[piece] + 1, offsets[piece + 1]):
+            code: cy.uint = ord(text[at])
+            if code < 64 and 97 <= ord(text[at - 1]) | 32 <= 122:
+                found |= cy.cast(cy.ulonglong, 1) << code
+    return found
+
+
 @cy.cfunc
 def score_of(text: str) -> cy.double:
     """The value of a JSON number; NaN for anything else."""

@@ -19,8 +19,9 @@ cdef class Speller:
     cdef dict arrays
 
     cdef int reserve(self, Py_ssize_t more) except -1 nogil
-    cdef int make_room(self, Py_ssize_t more) except -1 nogil
-    cdef int add(self, int token, Py_ssize_t start, Py_ssize_t end) except -1 nogil
+    cdef int enlarge(self, Py_ssize_t room) except -1
+    cdef inline int make_room(self, Py_ssize_t more) except -1 nogil
+    cdef inline int add(self, int token, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef int finish(self) except -1 nogil
     cdef int advance(self) except -1 nogil
     cdef Py_ssize_t last_forced_cut(self) noexcept nogil

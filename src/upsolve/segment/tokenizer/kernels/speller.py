@@ -31,7 +31,8 @@ INFINITY = cy.declare(cy.double, float("inf"))
 @cy.nogil
 @cy.exceptval(check=False)
 def choose_winners(
-    automaton: Automaton,
+    entries: cy.const[cy.int][::1],
+    costs: cy.const[cy.double][::1],
     ending: cy.int[::1],
     cheapest: cy.double[::1],
     winners: cy.int[::1],
@@ -45,12 +46,11 @@ def choose_winners(
         first: cy.Py_ssize_t = ending[end]
         winner = first
         least: cy.double = INFINITY
-        for entry in range(first, first + automaton.entries[4 * first + 1]):
-            total = cheapest[end + automaton.entries[4 * entry]] + automaton.float_costs[2 * entry + 1]
+        for entry in range(first, first + entries[4 * first + 1]):
+            total = cheapest[end + entries[4 * entry]] + costs[2 * entry + 1]
             winner = entry if total < least else winner
             least = min(total, least)
         cheapest[end], winners[end] = least, winner
-        prefetch(cy.address(automaton.words[winner]))
     return 0
 
 
@@ -70,14 +70,18 @@ class Speller:
         """Make room for `more` letters."""
         if self.size + more > self.room:
             with cy.gil:
-                room = 2 * (self.size + more) + 256
-                require(32 * room, f"a word of {self.size + more:,} letters")
-                for name in "letters", "origins", "cheapest":
-                    self.arrays[name] = grown(self.arrays[name], room + 2)
-                self.letters, self.origins = self.arrays["letters"], self.arrays["origins"]
-                self.cheapest, self.trail = self.arrays["cheapest"], zeros("i", 2 * room + 2)
-                self.ending, self.winners = zeros("i", room + 2), zeros("i", room + 2)
-                self.room = room
+                self.enlarge(2 * (self.size + more) + 256)
+        return 0
+
+    def enlarge(self, room: cy.Py_ssize_t) -> cy.int:
+        """Apart from `reserve`, since a function with Python locals takes the GIL on every call."""
+        require(32 * room, f"a word of {room // 2:,} letters")
+        for name in "letters", "origins", "cheapest":
+            self.arrays[name] = grown(self.arrays[name], room + 2)
+        self.letters, self.origins = self.arrays["letters"], self.arrays["origins"]
+        self.cheapest, self.trail = self.arrays["cheapest"], zeros("i", 2 * room + 2)
+        self.ending, self.winners = zeros("i", room + 2), zeros("i", room + 2)
+        self.room = room
         return 0
 
     def make_room(self, more: cy.Py_ssize_t) -> cy.int:
@@ -140,7 +144,9 @@ class Speller:
         """Add the tokens of the first `size` scanned letters."""
         if self.samples:
             return self.draw(size)
-        choose_winners(self.automaton, self.ending, self.cheapest, self.winners, size)
+        for end in range(1, size + 1):
+            prefetch(cy.address(self.automaton.words[self.ending[end]]))
+        choose_winners(self.automaton.entries, self.automaton.float_costs, self.ending, self.cheapest, self.winners, size)
         steps: cy.Py_ssize_t = 0
         end = size
         while end:
@@ -167,9 +173,14 @@ class Speller:
 
     def emit(self, steps: cy.Py_ssize_t) -> cy.int:
         """Add the tokens of a trail (see pieces.py). Unknowns side by side become one."""
+        self.make_room(steps)
         step = steps - 1
         while step >= 0:
             piece, start = self.trail[2 * step + 1], self.trail[2 * step + 2]
+            if piece >= 0 and piece != self.unknown_id and not self.detailed:
+                self.ids[self.count] = piece
+                self.count, step = self.count + 1, step - 1
+                continue
             last = step
             if piece < 0 or piece == self.unknown_id:
                 while last and (self.trail[2 * last - 1] < 0 or self.trail[2 * last - 1] == self.unknown_id):
@@ -177,6 +188,7 @@ class Speller:
             end = self.trail[2 * last]
             if piece < 0 or last < step:
                 self.add_unknown(start, end)
+                self.make_room(last)
             else:
                 self.add(piece, self.origins[start], self.origins[end - 1] + 1)
             step = last - 1
