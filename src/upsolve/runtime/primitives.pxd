@@ -238,3 +238,13 @@ cdef extern from *:
     #endif
     """
     void catch_bus_error "(void)upsolve_catch_bus_error" (const char *message, int status) noexcept nogil
+
+
+cdef extern from "Python.h":
+    const char *item_address "(const char *)PySequence_Fast_GET_ITEM" (object items, Py_ssize_t at)
+
+
+cdef inline void prefetch_item(object items, Py_ssize_t at, int lines) noexcept:
+    cdef int line
+    for line in range(lines):
+        prefetch(item_address(items, at) + 64 * line)

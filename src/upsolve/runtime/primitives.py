@@ -100,3 +100,7 @@ def finish_streaming() -> None:
 
 def catch_bus_error(message: bytes, status: int) -> None:
     """From now on, answer SIGBUS by writing `message` to standard error and exiting. Python cannot."""
+
+
+def prefetch_item(items: object, at: int, lines: int) -> None:
+    """Start loading the first cache lines of an item, which must exist, of a list or tuple."""

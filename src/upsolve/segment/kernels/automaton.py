@@ -49,7 +49,7 @@ class Automaton:
         self.write_labels(codes, size, ending)
         state: cy.Py_ssize_t = 0
         for at in range(size):
-            state = self.advance(state, ending[at + 1])
+            state = self.advance(state, ending[at + 1]) if ending[at + 1] else 0
             found: cy.Py_ssize_t = self.nodes[4 * state + 3]
             ending[at + 1] = found
             prefetch(cy.address(self.entries[4 * found]))

@@ -59,7 +59,7 @@ def _tasks(texts: Iterable[str]) -> Iterator[tuple[list[Any], int]]:
     remaining, count, done = iter(texts), 8, 0
     while task := list(islice(remaining, count)):
         try:
-            letters = sum(map(len, task))
+            letters = 8 * sum(map(len, task[::8]))  # a sample, since each string read is a cache miss
         except TypeError:
             letters = 0  # the kernel names the one that is no string
         count = max(1, min(len(task) * _LETTERS // (letters + 1), 4 * count, 2048))

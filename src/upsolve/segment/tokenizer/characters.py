@@ -107,9 +107,19 @@ class Characters:
         """The punctuation that is a piece by itself after any ASCII letter, with its ids."""
         if not all(self.letters(letter) in _LETTERS for letter in _LETTERS):
             return {}
-        marks = [mark for mark in "!\"),.:;?" if self.rule(mark)[:3] == (mark, ANY | SHORT, 0) and mark != self.marker]
-        ids = {mark: vocabulary.ids.get(mark, -1) for mark in marks if not vocabulary.after_letters >> ord(mark) & 1}
-        return {mark: number for mark, number in ids.items() if number > 0 and number != vocabulary.unknown_id}
+        marks = [
+            mark
+            for mark in '!"),.:;?'
+            if self.rule(mark)[:3] == (mark, ANY | SHORT, 0) and mark != self.marker
+        ]
+        ids = {
+            mark: vocabulary.ids.get(mark, -1)
+            for mark in marks
+            if not vocabulary.after_letters >> ord(mark) & 1
+        }
+        return {
+            mark: number for mark, number in ids.items() if number > 0 and number != vocabulary.unknown_id
+        }
 
 
 def tabulated(pipeline: Pipeline) -> Characters | None:

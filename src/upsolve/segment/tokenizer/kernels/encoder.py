@@ -12,13 +12,13 @@ from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import Pool, filled, grown, zeros
 
 if cy.compiled:
-    from cython.cimports.upsolve.runtime.primitives import blank_list, check_signals, fill_item
+    from cython.cimports.upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
     from cython.cimports.upsolve.segment.kernels.lattice import copy_codes
     from cython.cimports.upsolve.segment.tokenizer.kernels.memo import Memo
     from cython.cimports.upsolve.segment.tokenizer.kernels.rules import Rules
     from cython.cimports.upsolve.segment.tokenizer.kernels.speller import Speller
 else:
-    from upsolve.runtime.primitives import blank_list, check_signals, fill_item
+    from upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
     from upsolve.segment.kernels.lattice import copy_codes
     from upsolve.segment.tokenizer.kernels.memo import Memo
     from upsolve.segment.tokenizer.kernels.rules import Rules
@@ -88,7 +88,9 @@ class Worker:
         self.rules = self.memo = None
         if characters is not None:
             self.rules, self.marker = Rules(characters), ord(characters.marker)
-            self.memo = Memo(characters.enders(), not characters.spacing.repeated, characters.suffixes(vocabulary))
+            self.memo = Memo(
+                characters.enders(), not characters.spacing.repeated, characters.suffixes(vocabulary)
+            )
             self.keeps_between, self.keeps_repeated, self.keeps_leading, self.keeps_trailing = (
                 characters.spacing
             )
@@ -374,11 +376,12 @@ class Encoder:
 
     def __init__(self, make_worker: Any, id_count: int) -> None:
         self.pool = Pool(make_worker)
-        self.spare, self.numbers = None, tuple(range(id_count))
+        self.numbers = tuple(range(id_count))
+        self.spare = None  # type: ignore[assignment]
 
     @cy.cfunc
     def take(self) -> Worker:
-        worker, self.spare = self.spare, None
+        worker, self.spare = self.spare, None  # type: ignore[assignment]
         return worker if worker is not None else self.pool.take()
 
     @cy.cfunc
@@ -411,8 +414,9 @@ class Encoder:
         worker = self.take()
         worker.begin(len(texts), special, detailed, NO_LIMIT if most is None else min(most, NO_LIMIT))
         worker.sample(sampling, done)
-        for text in texts:
-            worker.add_text(text)
+        for number in range(len(texts)):
+            prefetch_item(texts, min(number + 6, len(texts) - 1), 3)
+            worker.add_text(texts[number])
         worker.flush()
         count, arrays = worker.speller.count, worker.speller.arrays
         ids, details = arrays["ids"][:count], arrays["details"][: 3 * count if detailed else 0]
@@ -442,6 +446,9 @@ class Encoder:
 @cy.inline
 def as_list(values: cy.int[::1], first: cy.Py_ssize_t, last: cy.Py_ssize_t, numbers: tuple) -> list:
     items: list = blank_list(last - first)
+    for at in range(first, last):
+        if 0 <= values[at] < len(numbers):
+            prefetch_item(numbers, values[at], 1)
     for at in range(first, last):
         value = values[at]
         fill_item(items, at - first, numbers[value] if 0 <= value < len(numbers) else value)

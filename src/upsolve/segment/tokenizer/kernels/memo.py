@@ -60,7 +60,9 @@ def word_mask(low: cy.ulonglong, high: cy.ulonglong) -> cy.ulonglong:
 @cy.nogil
 @cy.exceptval(check=False)
 @cy.overflowcheck(False)
-def hash_of(first: cy.ulonglong, second: cy.ulonglong, third: cy.ulonglong, fourth: cy.ulonglong) -> cy.ulonglong:
+def hash_of(
+    first: cy.ulonglong, second: cy.ulonglong, third: cy.ulonglong, fourth: cy.ulonglong
+) -> cy.ulonglong:
     return (first + 9 * third) * MIXER + (second + 9 * fourth) * OTHER_MIXER & 255 * ONES
 
 
@@ -106,7 +108,9 @@ def find_words(
         if not near or end > last or not is_ender(code_at(low, high, end), enders):
             return word
         letter: cy.uint = code_at(low, high, max(start, end - 2)) | 32
-        suffix: cy.int = memo.suffixes[min(code_at(low, high, end - 1), 64)] * ((letter >= 97) & (letter <= 122))
+        suffix: cy.int = memo.suffixes[min(code_at(low, high, end - 1), 64)] * (
+            (letter >= 97) & (letter <= 122)
+        )
         dropped: cy.int = 8 * (suffix != 0)
         near, far = near >> dropped * (far == 0), far >> dropped
         first, second, third, fourth = first & near, second & far, third & near, fourth & far
@@ -136,7 +140,9 @@ def holds(memo: Memo, slot: cy.Py_ssize_t, word: cy.Py_ssize_t) -> cy.bint:
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def copy_ids(slots: cy.ulonglong[::1], slot: cy.Py_ssize_t, ids: cy.int[::1], count: cy.Py_ssize_t) -> cy.Py_ssize_t:
+def copy_ids(
+    slots: cy.ulonglong[::1], slot: cy.Py_ssize_t, ids: cy.int[::1], count: cy.Py_ssize_t
+) -> cy.Py_ssize_t:
     """Writes all seven, to spare a branch. Returns the new count."""
     first, second, third, fourth = slots[slot + 4], slots[slot + 5], slots[slot + 6], slots[slot + 7]
     ids[count], ids[count + 1], ids[count + 2] = first & HALF, first >> 32, second & HALF
@@ -176,7 +182,12 @@ class Memo:
         return 0
 
     def recall(
-        self, at: cy.Py_ssize_t, last: cy.Py_ssize_t, ids: cy.int[::1], count: cy.Py_ssize_t, limit: cy.Py_ssize_t
+        self,
+        at: cy.Py_ssize_t,
+        last: cy.Py_ssize_t,
+        ids: cy.int[::1],
+        count: cy.Py_ssize_t,
+        limit: cy.Py_ssize_t,
     ) -> cy.Py_ssize_t:
         """Write from `ids[count]` the ids of the known words from `at` that end by `last`.
 
@@ -199,7 +210,10 @@ class Memo:
             if not holds(self, slot, word):
                 slot ^= 8
                 if not self.slots[slot ^ 8 | 7] or not holds(self, slot, word):
-                    self.start, self.end = self.places[4 * word + 1], self.places[4 * word + 2] - (suffix != 0)
+                    self.start, self.end = (
+                        self.places[4 * word + 1],
+                        self.places[4 * word + 2] - (suffix != 0),
+                    )
                     self.suffix = suffix
                     break
             count = copy_ids(self.slots, slot, ids, count)

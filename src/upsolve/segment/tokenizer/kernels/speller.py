@@ -38,20 +38,42 @@ def choose_winners(
     winners: cy.int[::1],
     size: cy.Py_ssize_t,
 ) -> cy.int:
-    """For each position, the entry that ends its cheapest spelling; of equals, the longest.
+    """For each position, the entry that ends its cheapest spelling, and where that starts.
 
-    No list is empty, since an unknown letter is an entry, and none reaches back past the word's start.
+    Of equals the longest wins. A run of letters at which only an unknown ends is taken as one. No list is
+    empty, since an unknown letter is an entry, and none reaches back past the word's start.
     """
+    least: cy.double = cheapest[0]
+    unknowns: cy.Py_ssize_t = 0  # where the latest run of them starts
     for end in range(1, size + 1):
         first: cy.Py_ssize_t = ending[end]
-        winner = first
-        least: cy.double = INFINITY
-        for entry in range(first, first + entries[4 * first + 1]):
-            total = cheapest[end + entries[4 * entry]] + costs[2 * entry + 1]
-            winner = entry if total < least else winner
-            least = min(total, least)
-        cheapest[end], winners[end] = least, winner
+        winner, start = first, unknowns
+        if first:
+            least, unknowns = INFINITY, end
+            for entry in range(first, first + entries[4 * first + 1]):
+                before: cy.Py_ssize_t = end + entries[4 * entry]
+                total = cheapest[before] + costs[2 * entry + 1]
+                winner, start = entry if total < least else winner, before if total < least else start
+                least = min(total, least)
+        else:
+            least += costs[1]
+        cheapest[end], winners[2 * end], winners[2 * end + 1] = least, winner, start
     return 0
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def trace(
+    words: cy.const[cy.int][::1], winners: cy.int[::1], trail: cy.int[::1], end: cy.Py_ssize_t
+) -> cy.Py_ssize_t:
+    steps: cy.Py_ssize_t = 0
+    while end:
+        trail[2 * steps], trail[2 * steps + 1] = end, words[winners[2 * end]]
+        end, steps = winners[2 * end + 1], steps + 1
+    trail[2 * steps] = 0
+    return steps
 
 
 class Speller:
@@ -75,12 +97,12 @@ class Speller:
 
     def enlarge(self, room: cy.Py_ssize_t) -> cy.int:
         """Apart from `reserve`, since a function with Python locals takes the GIL on every call."""
-        require(32 * room, f"a word of {room // 2:,} letters")
+        require(36 * room, f"a word of {room // 2:,} letters")
         for name in "letters", "origins", "cheapest":
             self.arrays[name] = grown(self.arrays[name], room + 2)
         self.letters, self.origins = self.arrays["letters"], self.arrays["origins"]
         self.cheapest, self.trail = self.arrays["cheapest"], zeros("i", 2 * room + 2)
-        self.ending, self.winners = zeros("i", room + 2), zeros("i", room + 2)
+        self.ending, self.winners = zeros("i", room + 2), zeros("i", 2 * room + 2)
         self.room = room
         return 0
 
@@ -146,15 +168,10 @@ class Speller:
             return self.draw(size)
         for end in range(1, size + 1):
             prefetch(cy.address(self.automaton.words[self.ending[end]]))
-        choose_winners(self.automaton.entries, self.automaton.float_costs, self.ending, self.cheapest, self.winners, size)
-        steps: cy.Py_ssize_t = 0
-        end = size
-        while end:
-            entry: cy.Py_ssize_t = self.winners[end]
-            self.trail[2 * steps], self.trail[2 * steps + 1] = end, self.automaton.words[entry]
-            end += self.automaton.entries[4 * entry]
-            steps += 1
-        self.trail[2 * steps] = 0
+        choose_winners(
+            self.automaton.entries, self.automaton.float_costs, self.ending, self.cheapest, self.winners, size
+        )
+        steps = trace(self.automaton.words, self.winners, self.trail, size)
         return self.emit(steps)
 
     def draw(self, size: cy.Py_ssize_t) -> cy.int:

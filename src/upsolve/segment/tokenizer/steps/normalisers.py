@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any, NamedTuple
 
 from upsolve.errors import InputError
@@ -40,7 +40,7 @@ class Normaliser:
         return Links()
 
     def affected(self, characters: str) -> list[str]:
-        """At least those of the characters that this step changes or links."""
+        """At least those of the characters that this step changes or links, whitespace aside."""
         return []
 
 
@@ -121,7 +121,10 @@ class Precompiled(Normaliser):
     other, each character is looked up alone.
     """
 
-    _JOINING_LETTERS = "\u0e33\u0eb3\u200c\u200d\uff9e\uff9f"  # extend a cluster, though they are no marks
+    _MARKS = frozenset(["Mn", "Mc", "Me", "Cn"])
+    _OTHER_JOINERS = re.compile(
+        "[\u0e33\u0eb3\u200c\u200d\uff9e\uff9f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+    )
 
     def __init__(self, spec: Spec) -> None:
         try:
@@ -159,26 +162,22 @@ class Precompiled(Normaliser):
                     used[-1] += count - len(image)
         return part.rewritten(letters, used)
 
-    def _joins(self, character: str) -> bool:
-        """True of all that extend a cluster, and of characters too new for Python to know."""
-        return (
-            unicodedata.category(character) in ("Mn", "Mc", "Me", "Cn")
-            or character in self._JOINING_LETTERS
-            or "\U0001f3fb" <= character <= "\U0001f3ff"
-            or "\U000e0020" <= character <= "\U000e007f"
-        )
+    def _joining(self, characters: str) -> list[str]:
+        """All of the characters that extend a cluster, and those too new for Python to know."""
+        categories = () if characters.isalpha() else map(unicodedata.category, characters)
+        marks = compress(characters, map(self._MARKS.__contains__, categories))
+        return [*marks, *self._OTHER_JOINERS.findall(characters)]
 
     def links(self, character: str) -> Links:
         if character in "\r\n":
             return Links(leads=LINE_END) if character == "\r" else Links(follows=LINE_END)
-        if not self._joins(character):
+        if not self._joining(character):
             return Links()
         # Three bytes after three make a cluster of six, whose characters are looked up alone anyway.
         return Links(follows=ANY if character < "\u0800" or self.rules.starting(character) else SHORT)
 
     def affected(self, characters: str) -> list[str]:
-        ruled = self.rules.starting(characters)
-        return ruled if characters.isalpha() else ruled + [one for one in characters if any(self.links(one))]
+        return [*self.rules.starting(characters), *self._joining(characters)]
 
 
 class Replace(Normaliser):
