@@ -7,6 +7,7 @@ import sys
 from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations, count
+from threading import get_ident
 
 import networkx as nx
 import numpy as np
@@ -17,7 +18,8 @@ from scipy import optimize
 
 from upsolve import InputError, cycles
 from upsolve.cycles import reference
-from upsolve.cycles.least_cost import planner, polish, relaxation, search, solve
+from upsolve.cycles.least_cost import block, lagrangian, planner, relaxation, search, solve
+from upsolve.cycles.least_cost.certificate import Suggestion, certify
 from upsolve.cycles.least_cost.weighted import WeightedGraph
 from upsolve.cycles.verify import verify
 
@@ -152,16 +154,14 @@ def test_the_proof_does_not_trust_highs(monkeypatch, noise):
     )
     for seed in range(3):
         edges, protected, costs = random_network(seed, 8, 13, 3)
-        guarded = np.array([bool(protected.intersection(edge)) for edge in edges])
-        unreduced = WeightedGraph(np.array(edges, np.int32), guarded, np.array(costs))
-        proof = search.Search(unreduced, np.ones(len(edges), bool), 0)
+        proof = search.Search(weighted(edges, protected, costs), np.ones(len(edges), bool), 0)
         least = by_partitions(edges, protected, costs)
         assert all(proof.lower_bound <= least for _ in proof.steps())
         assert proof.best[0] == proof.lower_bound == least
 
 
 def test_blocks_take_turns(monkeypatch):
-    monkeypatch.setattr(planner, "_TURN", 2)
+    monkeypatch.setattr(block, "_TURN", 2)
     blocks = [random_network(seed, 20, 40, 4) for seed in range(4)]
     edges = [((at, one), (at, other)) for at, block in enumerate(blocks) for one, other in block[0]]
     protected = {(at, end) for at, end in nx.Graph(edges) if end in blocks[at][1]}
@@ -171,29 +171,112 @@ def test_blocks_take_turns(monkeypatch):
     assert (check(cut, edges, protected, costs), cut.optimal) == (apart, True)
 
 
-@pytest.mark.parametrize("digits", [2, 17])
-def test_regions_improve_a_cut_without_the_search(monkeypatch, digits):
-    rng, edges = random.Random(1), list(nx.grid_2d_graph(12, 12).edges)
-    protected = {rng.choice(edges)[0] for _ in range(12)}
-    costs = [round(rng.random() ** 3, digits) for _ in edges]
-    least = cycles.solve(edges, protected, costs=costs)
-    for module in planner, polish:
-        monkeypatch.setattr(module, "REGION", 50)
-    assert cycles.solve(edges, protected, costs=costs).cost == least.cost
+def grid(side, share, seed=0, kind="whole"):
+    rng, graph = random.Random(seed), nx.grid_2d_graph(side, side)
+    edges = list(nx.convert_node_labels_to_integers(graph).edges)
+    protected = set(rng.sample(range(side * side), round(share * side * side)))
+    return edges, protected, [KINDS[kind](rng) for _ in edges]
+
+
+def weighted(edges, protected, costs):
+    """As a block is: without the reductions, which leave little of a small graph."""
+    guarded = np.array([bool(protected.intersection(edge)) for edge in edges])
+    graph = WeightedGraph(np.array(edges, np.int32), guarded, np.array(costs))
+    return graph.part(np.arange(len(edges)))
+
+
+def reviews(graph, most):
+    method = lagrangian.Lagrangian(graph, graph.greedy(graph.dearest_first))
+    while method.reviews <= most:
+        method.ascend()
+        method.review()
+        if review := method.exchange():
+            yield review
+
+
+def without_the_search(monkeypatch):
+    monkeypatch.setitem(sys.modules, "highspy", None)
+    monkeypatch.setattr(block, "SMALL", 0)
+    monkeypatch.setattr(block, "MAX_SEARCHED", 0)
+
+
+@pytest.mark.small
+@pytest.mark.parametrize("kind", ["ties", "whole", "last digit"])
+def test_the_lagrangian_bound_holds_for_every_partition(kind):
+    for seed in range(3):
+        case = random_network(seed, 8, 14 + seed, 2 + seed, kind)
+        least, graph = by_partitions(*case), weighted(*case)
+        for review in reviews(graph, 3):
+            assert review.lower_bound <= least <= graph.cost(review.cut)
+        assert review.lower_bound >= least * 3 // 4
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_lagrangian_nearly_meets_a_plain_integer_program(seed):
+    case = grid(4, 0.15, seed) if seed % 2 else random_network(seed, 12, 18, 3)
+    least, graph = by_integer_program(*case), weighted(*case)
+    assert 0.95 * least <= max(review.lower_bound for review in reviews(graph, 20)) <= least
+
+
+@pytest.mark.small
+@given(
+    st.lists(st.tuples(st.integers(0, 4), st.integers(1, 4)), min_size=1, max_size=8),
+    st.integers(0, 2**32),
+    st.sampled_from([0, 1000]),
+)
+def test_any_suggestion_certifies_a_true_bound(steps, seed, effort):
+    edges, rng = [(one, (one + step) % 5) for one, step in steps], np.random.default_rng(seed)
+    protected, costs = {0, int(rng.integers(5))}, rng.integers(0, 10, len(edges))
+    graph = weighted(edges, protected, costs)
+    row = graph.skeleton(rng.permutation(graph.size))
+    rank = graph.greedy(row, forest=True).sum()
+    values = [0, 0, 0, 1, 2, 4, 9, 9, -3, 1e300, math.inf, math.nan]
+    loads, prices, multiples = (rng.choice(values, size) for size in (2 * graph.size, graph.order, 1))
+    suggestion = Suggestion(loads, prices, row, np.array([len(row)]), np.array([rank]), multiples)
+    with pytest.raises(StopIteration) as end:
+        proof = certify(graph, costs, suggestion, 1, effort)
+        while True:
+            next(proof)
+    assert end.value.value[0] <= brute_force(edges, protected, costs.tolist())
+
+
+@pytest.mark.parametrize(("share", "kind"), [(0.05, "whole"), (0.2, "floats"), (0.35, "ties")])
+def test_a_grid_is_within_a_hundredth_without_the_search(monkeypatch, share, kind):
+    edges, protected, costs = case = grid(14, share, kind=kind)
+    least = cycles.solve(edges, protected, costs=costs, time_limit=None).cost
+    without_the_search(monkeypatch)
     monkeypatch.setattr(solve, "monotonic", count().__next__)
-    monkeypatch.setattr(polish, "islice", lambda steps, pause: ())
-    polished = cycles.solve(edges, protected, costs=costs, time_limit=300)
-    monkeypatch.setattr(planner, "LARGEST_BLOCK", 0)
-    unsearched = cycles.solve(edges, protected, costs=costs)
-    assert check(least, edges, protected, costs) <= check(polished, edges, protected, costs)
-    assert polished.cost < check(unsearched, edges, protected, costs)
+    cut = cycles.solve(edges, protected, costs=costs, time_limit=200)
+    check(cut, *case)
+    assert cut.lower_bound <= least <= cut.cost <= 1.01 * cut.lower_bound
 
 
-def test_a_graph_too_large_to_reduce_gets_a_cut_and_a_bound(monkeypatch):
-    monkeypatch.setattr(planner, "MAX_REDUCED", 1000)
-    case = random_network(0, 5000, 10_000, 500, "floats")
-    cut = cycles.solve(*case[:2], costs=case[2], time_limit=None)
-    assert 0 < cut.lower_bound < check(cut, *case) and not cut.optimal
+def test_a_graph_too_large_to_reduce_is_still_improved(monkeypatch):
+    without_the_search(monkeypatch)
+    monkeypatch.setattr(planner, "MAX_REDUCED", 100)
+    edges, protected, costs = case = random_network(0, 100, 200, 20)
+    first, cut = (cycles.solve(edges, protected, costs=costs, time_limit=limit) for limit in (0, None))
+    assert first.lower_bound < cut.lower_bound <= check(cut, *case) < first.cost
+    assert none_can_be_spared(cut, edges, protected)
+
+
+def test_threads_change_nothing_and_progress_stays_on_the_callers(monkeypatch):
+    monkeypatch.setattr(block, "SMALL", 0)
+    grids = [grid(9, 0.2, seed, "ties") for seed in range(3)]
+    edges = [(100 * at + one, 100 * at + other) for at, part in enumerate(grids) for one, other in part[0]]
+    protected = {100 * at + vertex for at, part in enumerate(grids) for vertex in part[1]}
+    costs = [cost + 1 for part in grids for cost in part[2]]
+
+    def run(threads):
+        monkeypatch.setenv("UPSOLVE_THREADS", str(threads))
+        calls = []
+        cut = cycles.solve(
+            edges, protected, costs=costs, progress=lambda *pair: calls.append((get_ident(), pair))
+        )
+        return cut, calls
+
+    cut, calls = run(1)
+    assert cut.optimal and run(4) == (cut, calls)
 
 
 def test_every_time_limit_gives_a_valid_cut_and_bound(monkeypatch):
@@ -233,7 +316,7 @@ def test_easy_cases_need_no_highs(monkeypatch):
     assert cut.optimal and cut.cost == sum(costs) - nx.maximum_spanning_tree(graph).size("weight")
     cut = cycles.solve(edges, protected, costs=[7] * len(edges), time_limit=0)
     assert cut.optimal and cut.cost == 7 * cycles.solve(edges, protected).count
-    with pytest.raises(ImportError, match=r"\[costs\]"):
+    with pytest.raises(ImportError, match="highspy.*costs"):
         cycles.solve(edges, protected, costs=costs)
 
 

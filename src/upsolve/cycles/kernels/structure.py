@@ -10,6 +10,11 @@ import cython as cy
 
 from upsolve.runtime.memory import zeros
 
+if cy.compiled:
+    from cython.cimports.upsolve.cycles.kernels.union_find import find, unite
+else:
+    from upsolve.cycles.kernels.union_find import find, unite
+
 
 def adjacency(ends: cy.const[cy.int][::1], order: cy.int) -> tuple[memoryview, memoryview]:
     """`first` and `darts`, with each vertex's darts in rising order. Every end is below `order`."""
@@ -27,24 +32,6 @@ def adjacency(ends: cy.const[cy.int][::1], order: cy.int) -> tuple[memoryview, m
     return arrays
 
 
-@cy.cfunc
-@cy.inline
-@cy.exceptval(check=False)
-def merge(parent: cy.int[::1], one: cy.int, other: cy.int, really: cy.bint) -> cy.bint:
-    """Whether two vertices are in different sets, which are then united if `really`."""
-    while parent[one] != parent[other]:
-        if parent[one] < parent[other]:
-            one, other = other, one
-        if parent[one] == one:
-            if really:
-                parent[one] = parent[other]
-            return True
-        above: cy.int = parent[one]
-        parent[one] = parent[above]
-        one = above
-    return False
-
-
 def keep_in_order(
     ends: cy.const[cy.int][::1],
     guarded: cy.const[cy.uchar][::1],
@@ -55,16 +42,17 @@ def keep_in_order(
 ) -> None:
     """Keep each edge of `order` unless that puts a guarded edge on a cycle, and mark it in `cut` if so.
 
-    `components` and `clusters` start as 0, 1, 2... A cluster is joined by kept edges that are not guarded.
+    `components` and `clusters` are union-find forests that start as zeros. A cluster is joined by kept edges
+    that are not guarded.
     """
-    for at in range(len(order)):
-        edge = order[at]
-        one, other = ends[2 * edge], ends[2 * edge + 1]
-        joins = merge(components, one, other, True)
-        if guarded[edge]:
-            cut[edge] = not joins
-        else:
-            cut[edge] = merge(clusters, one, other, joins) and not joins
+    with cy.nogil:
+        for at in range(len(order)):
+            edge = order[at]
+            one, other = ends[2 * edge], ends[2 * edge + 1]
+            if not unite(components, one, other):
+                cut[edge] = guarded[edge] or find(clusters, one) != find(clusters, other)
+            elif not guarded[edge]:
+                unite(clusters, one, other)
 
 
 def label_blocks(

@@ -6,17 +6,36 @@ many as they have independent cycles. Floating point only chooses them; each is 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from upsolve.cycles.kernels.crowding import Loads
-from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
+from upsolve.cycles.least_cost.weighted import Array, Subgraph, WeightedGraph
 
 Row = tuple[Array, int]  # edges in rising order, and how many of them must be cut
 SLIGHT = 1e-3  # a smaller shortfall is ignored
 _WHOLE = 1 << 16
+_PEBBLE_EFFORT = 1000
 _EFFORT = 5 * 10**6  # roughly the vertices that one call may visit
+
+
+def dense_subgraphs(
+    graph: WeightedGraph,
+    skeleton: Array,
+    shares: Array,
+    order: Array,
+    *,
+    slight: float,
+    effort: int,
+    largest: int,
+) -> Generator[None, None, list[Subgraph]]:
+    """Parts of a skeleton of which more is kept than a tree could be, by over `slight`."""
+    kept = np.full(graph.size, -1, np.int64)
+    kept[skeleton] = np.rint((1 - shares[skeleton]) * _WHOLE)
+    ones, hints = np.full(graph.order, _WHOLE, np.int64), np.zeros(2 * graph.size, np.int64)
+    return graph.pebble_game(
+        kept, ones.copy(), hints, order, ones, slight=int(slight * _WHOLE), effort=effort, largest=largest
+    )
 
 
 class Separator:
@@ -25,6 +44,7 @@ class Separator:
         self.paths, self.distance, self.arrival = graph.paths()
         self.random = np.random.default_rng(0)
         self.guarded = np.flatnonzero(graph.guarded)
+        self.at_guarded = np.bincount(graph.ends[self.guarded].ravel(), minlength=graph.order) > 0
         self.most_rows = max(10, _EFFORT // graph.size)
 
     def _lengths(self, shares: Array) -> Array:
@@ -42,28 +62,32 @@ class Separator:
             if way := self.paths.way_back(ends[1]):
                 yield np.sort([2 * edge, *way]) >> 1, 1
 
-    def crowds(self, shares: Array) -> Iterator[Row]:
+    def subtours(self, shares: Array) -> Generator[None, None, list[Row]]:
         """The sets of vertices on which one skeleton, chosen partly at random, keeps more than a tree."""
         graph = self.graph
         order = self._steiner_order(shares)
-        skeleton = graph.skeleton(order)
-        guarded = graph.guarded[skeleton]
-        edges = np.concatenate((skeleton[~guarded], self.random.permutation(skeleton[guarded])))
-        weights, inside = np.rint((1 - shares) * _WHOLE).astype(np.int32), np.zeros(graph.order, bool)
-        loads = Loads(*graph.adjacency, _WHOLE, inside.view(np.uint8))
+        vertices = np.argsort(self.at_guarded + self.random.random(graph.order))  # free edges first
+        found = yield from dense_subgraphs(
+            graph,
+            graph.skeleton(order),
+            shares,
+            vertices,
+            slight=SLIGHT,
+            effort=_PEBBLE_EFFORT,
+            largest=graph.order,
+        )
         order = order[np.argsort(shares[order], kind="stable")]
         one, other = graph.ends[order].T.astype(np.intp, order="C")
         union = np.zeros(graph.order, bool)
-        for _ in range(self.most_rows):
-            if (at := loads.add(edges, weights, int(SLIGHT * _WHOLE), 4 * _EFFORT)) < 0:
-                break
-            edges = edges[at + 1 :]
-            union |= inside
+        rows = []
+        for members, _ in found[: self.most_rows]:
+            inside = np.zeros(graph.order, bool)
+            inside[members] = union[members] = True
             row = graph.skeleton(order[inside[one] & inside[other]])
-            yield np.sort(row), len(row) - int(np.count_nonzero(inside)) + 1
-        # Where crowds overlap, one row for them all does the work of very many.
+            rows.append((np.sort(row), len(row) - len(members) + 1))
+        # Where the sets overlap, one row for them all does the work of very many.
         row = graph.skeleton(order[union[one] & union[other]])
-        yield np.sort(row), int(graph.greedy(row, forest=True).sum())
+        return [*rows, (np.sort(row), int(graph.greedy(row, forest=True).sum()))]
 
     def _steiner_order(self, shares: Array) -> Array:
         """An order whose skeleton joins the ends of some guarded edges by paths of which little is cut."""

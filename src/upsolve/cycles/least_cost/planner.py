@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from itertools import islice
+from operator import call
 
 import numpy as np
 
-from upsolve.cycles.least_cost.polish import REGION, polished_steps
+from upsolve.cycles.least_cost.block import Block
 from upsolve.cycles.least_cost.reduce import Reduction
-from upsolve.cycles.least_cost.search import Search
 from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
+from upsolve.runtime.threads import pipeline
 
-# Past these sizes, steps would be too long for the time limit and for Ctrl-C.
-MAX_REDUCED = 10**6  # edges of the blocks in doubt
-LARGEST_BLOCK = 10**5  # edges, after the reductions
-_TURN = 100  # steps on one block before the next has its turn
-_REGION_STEPS = 100
+# In edges. Past the first two, steps would take too much time or memory.
+MAX_REDUCED = 10**6  # of the blocks in doubt
+MAX_BLOCK = 5 * 10**6
+_ROUND = 50_000  # of the blocks that work at once; never set by the threads, so that they change no result
 
 
 class Estimate:
@@ -50,28 +49,45 @@ class Estimate:
     def doubtful_edges(self) -> Array:
         return self._edges_of(self.doubtful)
 
-    def searches(self) -> Iterator[tuple[Array, Search]]:
-        """The edges of each doubtful block and a search on them, smallest first."""
-        blocks = np.flatnonzero(self.doubtful & (self.sizes <= LARGEST_BLOCK))
+    def blocks(self) -> Iterator[tuple[Array, Block]]:
+        """Each doubtful block after its edges, smallest first."""
+        blocks = np.flatnonzero(self.doubtful & (self.sizes <= MAX_BLOCK))
         for block in blocks[np.argsort(self.sizes[blocks], kind="stable")]:
             edges = self.edges[self.starts[block] :][: self.sizes[block]]
-            yield edges, Search(self.graph.part(edges), self.cut[edges], int(self.bounds[block]))
+            yield edges, Block(self.graph.part(edges), self.cut[edges], int(self.bounds[block]))
 
 
 class Planner:
     """`cut`, `cost` and `lower_bound` are valid wherever `steps` is stopped, by an exception too."""
 
-    def __init__(self, graph: WeightedGraph, polish: bool = True) -> None:
-        self.graph, self._polish, self._first = graph, polish, Estimate(graph)
-        self.cost, self.lower_bound = self._first.cost, self._first.lower_bound
+    def __init__(self, graph: WeightedGraph, threads: int) -> None:
+        self.graph, self._threads, self._first = graph, threads, Estimate(graph)
+        self.cost, self.lower_bound = self._totals = self._first.cost, self._first.lower_bound
         self._reduced: tuple[Array, Reduction, Estimate] | None = None
-        self.searches: list[tuple[Array, Search]] = []
+        self._blocks: list[tuple[Array, Block]] = []
 
     def steps(self) -> Iterator[None]:
         yield
-        doubtful, reduction = self._first.doubtful_edges(), Reduction()
-        if not 0 < len(doubtful) <= MAX_REDUCED:
-            return
+        rest = self._first
+        if 0 < len(doubtful := rest.doubtful_edges()) <= MAX_REDUCED:
+            rest = yield from self._reduce(doubtful)
+            yield
+        unfinished: deque[Block] = deque()
+        for edges, block in rest.blocks():
+            self._blocks.append((edges, block))
+            yield
+            yield from self._take_turn(block, unfinished)
+        while unfinished:
+            blocks, size = [], 0
+            while unfinished and size < _ROUND:
+                blocks.append(unfinished.popleft())
+                size += blocks[-1].graph.size
+            pipeline([task for block in blocks for task in block.tasks()], call, threads=self._threads)
+            for block in blocks:
+                yield from self._take_turn(block, unfinished)
+
+    def _reduce(self, doubtful: Array) -> Generator[None, None, Estimate]:
+        reduction = Reduction()
         yield from reduction.steps(self.graph, doubtful)
         settled = self._first.cut.copy()
         settled[doubtful], settled[reduction.cut] = False, True
@@ -80,26 +96,16 @@ class Planner:
         spent = self.graph.cost(settled)
         self._totals = spent + rest.cost, spent + rest.lower_bound
         self._account(0, 0)
-        yield
-        unfinished: deque[tuple[Search, Iterator[None]]] = deque()
-        for edges, search in rest.searches():
-            self.searches.append((edges, search))
-            polish = self._polish and len(edges) > 2 * REGION
-            unfinished.appendleft((search, polished_steps(search, _quick_cut) if polish else search.steps()))
-            yield from self._take_turn(unfinished)
-        while unfinished:
-            yield from self._take_turn(unfinished)
+        return rest
 
-    def _take_turn(self, unfinished: deque[tuple[Search, Iterator[None]]]) -> Iterator[None]:
-        search, steps = unfinished.popleft()
-        for _ in range(_TURN):
-            cost, bound = search.best[0], search.lower_bound
-            finished = next(steps, True)
-            self._account(search.best[0] - cost, search.lower_bound - bound)
+    def _take_turn(self, block: Block, unfinished: deque[Block]) -> Iterator[None]:
+        cost, bound = block.cost, block.lower_bound
+        for _ in block.turn():
+            self._account(block.cost - cost, block.lower_bound - bound)
+            cost, bound = block.cost, block.lower_bound
             yield
-            if finished:
-                return
-        unfinished.append((search, steps))
+        if not block.finished:
+            unfinished.append(block)
 
     def _account(self, cost_change: int, bound_change: int) -> None:
         self._totals = self._totals[0] + cost_change, self._totals[1] + bound_change
@@ -108,18 +114,15 @@ class Planner:
     def cut(self) -> Array:
         """The best cut so far. None of its edges can be spared."""
         if self._reduced is None:
-            return self._first.cut
+            return self._improved(self._first)
         settled, reduction, rest = self._reduced
-        cut, small_cut = settled.copy(), rest.cut.copy()
-        for edges, search in self.searches:
-            small_cut[edges] = search.best[1]
-        cut[[member for edge in np.flatnonzero(small_cut).tolist() for member in reduction.members[edge]]] = (
-            True
-        )
+        cut = settled.copy()
+        bundles = np.flatnonzero(self._improved(rest)).tolist()
+        cut[[member for bundle in bundles for member in reduction.members[bundle]]] = True
         return min(self.graph.greedy(self.graph.ranked(cut)), self._first.cut, key=self.graph.cost)
 
-
-def _quick_cut(graph: WeightedGraph) -> Generator[None, None, Array]:
-    planner = Planner(graph, polish=False)
-    yield from islice(planner.steps(), _REGION_STEPS)
-    return planner.cut()
+    def _improved(self, estimate: Estimate) -> Array:
+        cut = estimate.cut.copy()
+        for edges, block in self._blocks:
+            cut[edges] = block.cut
+        return cut

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from upsolve.cycles.least_cost.inequalities import SLIGHT, Row
+from upsolve.cycles.least_cost.rounding import RoundedCosts, charge
 from upsolve.cycles.least_cost.weighted import Array
 from upsolve.errors import need
 
@@ -26,7 +27,7 @@ class Relaxation:
 
     shares: Array
 
-    def __init__(self, costs: Array) -> None:
+    def __init__(self, costs: Array, budget: int) -> None:
         self.highspy = need("highspy", "costs")
         self.highs = self.highspy.Highs()
         for option, value in (
@@ -39,7 +40,7 @@ class Relaxation:
         self.highs.addVars(len(costs), np.zeros(len(costs)), np.ones(len(costs)))
         self.rows: list[Row] = []
         self.idle = np.zeros(0, int)
-        self.shift: int | None = None
+        self._round_costs(budget)
 
     def restrict(self, cut: Array, undecided: Array, budget: int) -> None:
         """Fix the decided edges. Every undecided one costs less than `budget`."""
@@ -47,13 +48,12 @@ class Relaxation:
         self.highs.changeColsBounds(
             len(cut), self.columns, cut.astype(float), (cut | undecided).astype(float)
         )
-        shift = budget.bit_length() - _BITS
-        if self.shift is None or not shift <= self.shift <= shift + 6:
-            self.shift = shift
-            # Costs are rounded down, so that a bound for these is a bound for the true ones.
-            costs = np.minimum(self.costs.astype(object), (1 << budget.bit_length()) - 1)
-            self.rounded = (costs >> shift if shift > 0 else costs << -shift).astype(np.int64)
-            self.highs.changeColsCost(len(cut), self.columns, self.rounded / _HIGHS_UNIT)
+        if not 0 <= self.rounded.shift + _BITS - budget.bit_length() <= 6:
+            self._round_costs(budget)
+
+    def _round_costs(self, budget: int) -> None:
+        self.rounded = RoundedCosts(self.costs, budget, _BITS)
+        self.highs.changeColsCost(len(self.costs), self.columns, self.rounded.costs / _HIGHS_UNIT)
 
     def add(self, rows: Iterable[Row]) -> int:
         """Add the rows that the solution is furthest from, and say how many."""
@@ -93,21 +93,17 @@ class Relaxation:
 
     def _price(self, duals: Array) -> None:
         entries, sizes, least = _packed(self.rows)
-        multiples = (duals * _HIGHS_UNIT).clip(0, min(2**_BITS, 2**61 // (len(entries) + 1))).astype(np.int64)
-        paid = np.zeros(len(self.costs), np.int64)
-        np.add.at(paid, entries, np.repeat(multiples, sizes))
-        self.margins = np.where(self.undecided, self.rounded - paid, 0)
+        multiples, paid = charge(duals * _HIGHS_UNIT, entries, sizes, len(self.costs))
+        self.margins = np.where(self.undecided, self.rounded.costs - paid, 0)
         self.proven = int(multiples @ least - paid[self.cut].sum() + self.margins.clip(max=0).sum())
 
     def bound(self) -> int:
         """The least that the undecided edges of a cut can cost."""
-        assert self.shift is not None
-        return self.proven << self.shift if self.shift > 0 else -(-self.proven >> -self.shift)
+        return self.rounded.true_bound(self.proven)
 
     def forced(self, budget: int) -> tuple[Array, Array]:
         """The undecided edges that must be cut, and that must be kept, to spend less than `budget`."""
-        assert self.shift is not None
-        most = (budget - 1) >> self.shift if self.shift > 0 else (budget - 1) << -self.shift
+        most = self.rounded.round_down(budget - 1)
         return self.margins < self.proven - most, self.margins > most - self.proven
 
 

@@ -27,7 +27,7 @@ class Search:
 
     def steps(self) -> Iterator[None]:
         """Work until the best cut is proven, pausing often."""
-        self._program, self._separator = Relaxation(self.graph.costs), Separator(self.graph)
+        self._program, self._separator = Relaxation(self.graph.costs, self.best[0]), Separator(self.graph)
         self._serial = count(0, -1)
         self._queue(self.lower_bound, np.full(self.graph.size, _UNDECIDED, np.int8))
         while self._waiting and self._waiting[0][0] < self.best[0]:
@@ -88,7 +88,7 @@ class Search:
 
     def _round(self, shares: Array) -> None:
         self.offer(shares.round(6))
-        self.offer((shares - 1) * self._program.rounded)
+        self.offer((shares - 1) * self._program.rounded.costs)
 
     def _tighten(self) -> Generator[None, None, bool]:
         """Add rows that the solution breaks, and say whether any were found."""
@@ -96,7 +96,7 @@ class Search:
         rows = list(separator.cycles(shares))
         for attempt in range(_MOST_SKELETONS):
             yield
-            rows += separator.crowds(shares)
+            rows += yield from separator.subtours(shares)
             if attempt and len(rows) > _ENOUGH_ROWS:
                 break
         return self._program.add(rows) > 0
@@ -104,5 +104,5 @@ class Search:
     def _edge_to_decide(self, choices: Array) -> int:
         """A dear edge that is half cut or, failing that, one that is wholly cut."""
         shares = self._program.shares
-        doubt = (shares * (1 - shares) + 1e-6 * shares) * (self._program.rounded + 1)
+        doubt = (shares * (1 - shares) + 1e-6 * shares) * (self._program.rounded.costs + 1)
         return int(np.where(choices == _UNDECIDED, doubt, -1).argmax())

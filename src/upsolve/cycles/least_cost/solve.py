@@ -66,7 +66,7 @@ def least_cost_cut(
     if amounts.given.dtype == float:  # the same order, and quicker to sort than long integers
         weighted.dearest_first = np.argsort(-amounts.given, kind="stable")
     _require_a_cut(graph, weighted, amounts.uncuttable)
-    planner = Planner(weighted)
+    planner = Planner(weighted, threads)
     shown = None
 
     def show(lower_bound: int, cost: int) -> None:

@@ -5,6 +5,7 @@ An edge is guarded if it touches a protected vertex, and otherwise free. A cut i
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upsolve.cycles.kernels import structure
+from upsolve.cycles.kernels.pebbles import PebbleGame
 
 Array = NDArray[Any]
+Subgraph = tuple[list[int], list[int]]  # vertices and edges
+_PEBBLE_STEPS = 8 * 10**6  # between looks at the clock
 
 
 class WeightedGraph:
@@ -49,26 +53,35 @@ class WeightedGraph:
         found = np.empty(self.order), np.empty(self.order, np.int32)
         return structure.Paths(*self.adjacency, *found), *found
 
+    def pebble_game(
+        self,
+        weights: Array,
+        capacities: Array,
+        hints: Array,
+        order: Array,
+        demands: Array,
+        *,
+        slight: int,
+        effort: float,
+        largest: int,
+    ) -> Generator[None, None, list[Subgraph]]:
+        """Play kernels/pebbles.py in short steps, and return the overloaded sets. Raises `capacities`."""
+        game = PebbleGame(self.adjacency, weights, capacities, hints, slight, effort)
+        overloaded: list[Subgraph] = []
+        while len(order := order[game.play(order, demands, largest, _PEBBLE_STEPS, overloaded) :]):
+            yield
+        return overloaded
+
     def greedy(self, order: Array, forest: bool = False) -> Array:
         """Keep edges in this order, and return the cut of those that cannot be kept: none can be spared.
 
         With `forest`, no cycle at all is allowed.
         """
-        return self._keep(order, forest)[0]
-
-    def components(self, kept: Array) -> Array:
-        """A number for each vertex, shared by those that the `kept` edges connect."""
-        parents = self._keep(np.flatnonzero(kept), forest=True)[1]
-        while (parents != (above := parents[parents])).any():
-            parents = above
-        return parents
-
-    def _keep(self, order: Array, forest: bool) -> tuple[Array, Array]:
-        cut, sets = np.zeros(self.size, bool), np.arange(self.order, dtype=np.int32)
+        cut, (components, clusters) = np.zeros(self.size, bool), np.zeros((2, self.order), np.int32)
         guarded = ~cut if forest else self.guarded
         ends = self.ends.ravel()
-        structure.keep_in_order(ends, guarded.view(np.uint8), order, sets, sets.copy(), cut.view(np.uint8))
-        return cut, sets
+        structure.keep_in_order(ends, guarded.view(np.uint8), order, components, clusters, cut.view(np.uint8))
+        return cut
 
     def ranked(self, keys: Array) -> Array:
         """The edges by rising key, and then by falling cost."""
