@@ -25,5 +25,7 @@ def test_the_steps_are_the_perfect_game_with_its_running_score(height, width, ra
 
 def test_what_the_other_moves_would_have_cost():
     text = game.solve([[2, 7, 3], [9, 1, 2]], [[3, 7, 2], [2, 3, 1]]).explain()
-    assert "Instead, (1, 0) would lose 3." in text
-    assert "(1, 0) is as good" in game.solve([[1, 1], [1, 1]]).explain()
+    assert "First wins by 2. Instead, after (1, 0) First wins by 5 (3 worse for Second)." in " ".join(
+        text.split()
+    )
+    assert "(1, 0) is as good" in " ".join(game.solve([[1, 1], [1, 1]]).explain().split())

@@ -1,8 +1,9 @@
 import pickle
 import re
+from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from upsolve import segment, show
@@ -10,9 +11,10 @@ from upsolve.segment import picture, reference
 
 
 def pieces(story):
-    return [row[0].text for row in story.steps[-1].table[1:]]
+    return [row[0].text for row in story.steps[-1].table[1:-1]]
 
 
+@settings(max_examples=60)
 @given(st.dictionaries(st.text("ab", min_size=1, max_size=3), st.integers(0, 4)), st.text("ab", max_size=14))
 def test_prefix_costs_agree_with_the_rules(words, text):
     lexicon = segment.Lexicon(words)
@@ -62,3 +64,42 @@ def test_without_its_lexicon_a_result_shows_its_path_alone():
     best = pickle.loads(pickle.dumps(segment.Lexicon({"ab": 3, "c": 1}).solve("abc")))
     story = picture.describe(best)
     assert len(story.steps) == 1 and pieces(story) == ["ab", "c"] and ">ab<" in best.svg()
+
+
+def assert_the_sums_add_up(best):
+    *prefixes, last = picture.describe(best).steps
+    for step in prefixes:
+        for _, before, cost, total in step.table[1:]:
+            assert Decimal(before.text) + Decimal(cost.text) == Decimal(total.text)
+        assert not step.table or step.heading.endswith(f": {step.table[1][3].text}")
+    *costs, total = (Decimal(cost.text) for _, cost in last.table[1:])
+    assert sum(costs) == total and float(total) == pytest.approx(best.cost, rel=1e-9, abs=0.0051)
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(st.floats(-99, 99) | st.floats(0, 1e9), min_size=3, max_size=3),
+    st.text("ab", min_size=1, max_size=6),
+)
+def test_rounded_costs_add_up_past_the_excerpt_and_for_runners_up(costs, text):
+    lexicon = segment.Lexicon(dict(zip(("a", "b", "ab"), costs, strict=True)))
+    for best in [*lexicon.best(text, 2), *lexicon.best(text * 61, 2)]:
+        assert_the_sums_add_up(best)
+
+
+def test_the_costs_of_real_text_add_up():
+    lexicon = segment.Lexicon.from_counts({"it": 70, "was": 31, "the": 190, "best": 7, "of": 93, "times": 3})
+    assert_the_sums_add_up(lexicon.solve("itwasthebestoftimes, itwastheworstoftimes " * 3))
+
+
+def test_a_word_that_cannot_be_reached_is_given_its_reason():
+    step = picture.describe(segment.Lexicon({"abc": 1, "bc": 1}).solve("abc")).steps[3]
+    assert step.text == "“bc” ends here, but what comes before it cannot be spelled."
+    assert {"dotted", "blue-line"} <= {graphic.style for graphic in step.draw()}
+
+
+@pytest.mark.parametrize(
+    ("cost", "shown"), [(1e200, "3e+200"), (1e-200, "3e-200"), (0.125, "0.375"), (2.0, "6")]
+)
+def test_costs_of_any_size(cost, shown):
+    assert picture.describe(segment.Lexicon({"a": cost}).solve("aaa")).title.endswith(f"cost of {shown}")

@@ -1,106 +1,186 @@
-"""The page in headless Chromium."""
+"""The pages in Chromium and Firefox, on two phones and a desktop."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
+from show import browsers
 
-from upsolve import cycles, fold, game, segment
+from upsolve import cli, cycles, game, segment
 
+EXAMPLES = Path(__file__).parents[2] / "examples" / "pictures"
+SCREENS = (320, 568), (390, 750), (1280, 720)
 HOSTILE = "</script><img src=x onerror=alert(1)>"
-RESULTS = {
-    "fold": lambda: fold.solve(["0110", "1001", "1001"]),
-    "game": lambda: game.solve([[2, 7, 3], [9, 1, 2]]),
-    "cycles": lambda: cycles.solve([("<b>", "</script>"), ("</script>", "<!--"), ("<!--", "<b>")]),
-    "segment": lambda: segment.Lexicon({HOSTILE: 1, "<": 1}).solve(HOSTILE),
+FOX = "the quick brown fox jumps over the lazy dog"
+LONG_NAMES = [f"Northern district pumping station {number} of the old waterworks" for number in range(4)]
+
+# Each page's result or command, and the style of the mark that its steps are about.
+PAGES = {
+    "fold": (["fold"], "arrow"),
+    "game": (["game"], "ring"),
+    "cycles": (["cycles"], "orange-link"),
+    "intervals": (["fold", "--method", "intervals"], "orange-line"),
+    "radii": (["fold", "--method", "radii"], "ring"),
+    "memo": (["game", "--method", "memo"], "ring"),
+    "contour": (["game", "--method", "contour"], "orange-line"),
+    "union-find": (["cycles", "--method", "union-find"], "ring"),
+    "automaton": (["segment", "--method", "automaton"], "ring"),
+    "fox": (lambda: segment.Lexicon.from_ranked(FOX.split()).solve(FOX.replace(" ", "")), "blue-node"),
+    "ring": (lambda: cycles.solve([(at, (at + 1) % 100) for at in range(100)]), "orange-link"),
+    "names": (lambda: cycles.solve(zip(LONG_NAMES, LONG_NAMES[::-1], strict=True)), "orange-link"),
+    "strip": (lambda: game.solve([range(10**12, 10**12 + 9)] * 2), "ring"),
+    "hebrew": (lambda: cycles.solve([("שלום", "עולם"), ("עולם", "שלום")]), "orange-link"),
+    "hostile": (lambda: segment.Lexicon({HOSTILE: 1, "<": 1}).solve(HOSTILE), "blue-node"),
 }
-SHOWN = """() => [...document.querySelectorAll("svg path, svg text")]
-    .filter(shape => !shape.hasAttribute("hidden"))
-    .map(shape => shape.getAttribute("d") ?? shape.textContent)"""
 
-
-def unavailable(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+HELPERS = """
+const one = selector => document.querySelector(selector);
+const shown = selector => [...document.querySelectorAll(selector)].filter(part => !part.closest("[hidden]"));
+const within = (part, pane) => {
+  const [inner, outer] = [part, pane].map(element => element.getBoundingClientRect());
+  return ["left", "top"].every(side => inner[side] >= outer[side] - 3)
+    && ["right", "bottom"].every(side => inner[side] <= outer[side] + 3);
+};
+const overflows = pane =>
+  pane.scrollHeight > pane.clientHeight + 8 || pane.scrollWidth > pane.clientWidth + 8;
+"""
+FAULTS = """
+const faults = [], drawing = one("#drawing"), page = document.documentElement;
+for (const step of document.querySelectorAll("li")) {
+  const check = (fine, fault) => fine || faults.push(`${one("#count").textContent}: ${fault}`);
+  const size = text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
+  check(shown("#drawing text").every(text => size(text) >= 11), "a label is under 11 px");
+  const marks = shown(`#drawing .upsolve-${arguments[0]} path`);
+  check(!marks.length || marks.some(mark => within(mark, drawing)), "the step is out of view");
+  check(drawing.clientHeight >= 140 && within(drawing, document.body), "the drawing has no room");
+  check(step.ariaCurrent && within(step.firstChild, one("#steps")), "the heading is hidden");
+  check(within(step, one("#steps")) || one("#story").dataset.more, "nothing says that the text scrolls");
+  check(!overflows(drawing) || one("#canvas").dataset.more, "nothing says that the drawing scrolls");
+  check(!+step.dataset.line || within(one(".lit"), one("#code")), "the lit line is hidden");
+  check(one("#slider").offsetWidth >= 100 && within(one("nav"), document.body), "the slider has no room");
+  check(!overflows(page), "the page itself scrolls");
+  document.dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown", repeat: true}));
+}
+return faults;
+"""
 
 
 @pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        unavailable("the page's tests need playwright")
-    with sync_playwright() as playwright:
-        names = "chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path
-        if not (program := next(filter(None, map(shutil.which, names)), None)):
-            unavailable("the page's tests need a browser: install Chromium")
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        yield playwright.chromium.launch(
-            executable_path=program, chromium_sandbox=not is_root, args=["--disable-background-networking"]
-        )
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    for name, (source, _) in PAGES.items():
+        path = folder / f"{name}.html"
+        if callable(source):
+            source().save_picture(path)
+        else:
+            assert cli.run([*source, str(EXAMPLES / f"{source[0]}.in"), "--picture", str(path)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module", params=browsers.PROGRAMS)
+def browser(request):
+    browser = browsers.start(request.param)
+    yield browser
+    browser.quit()
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a result's page, and fails if it logs, throws, alerts or fetches anything."""
-    trouble, pages = [], []
-
-    def open_page(result, name="page.html", **options):
-        result.save_picture(tmp_path / name)
-        address = Path(tmp_path, name).as_uri()
-        pages.append(page := browser.new_page(offline=True, **options))
-        for event in "console", "pageerror", "dialog":
-            page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda request: request.url == address or trouble.append(request.url))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not trouble
+def run(browser):
+    return lambda script, *arguments: browser.execute_script(HELPERS + script, *arguments)
 
 
-@pytest.mark.parametrize("problem", RESULTS)
-def test_stepping(opened, problem):
-    result = RESULTS[problem]()
-    page, steps = opened(result), result._story().steps
+@pytest.fixture
+def visit(browser, folder):
+    def open_page(name, screen=SCREENS[-1], step=1):
+        browser.get("about:blank")
+        browsers.resize(browser, *screen)
+        browser.get(f"{(folder / f'{name}.html').as_uri()}#{step}")
+
+    return open_page
+
+
+def find(browser, selector):
+    return browser.find_element("css selector", selector)
+
+
+def press(browser, *keys):
+    from selenium.webdriver import ActionChains, Keys
+
+    ActionChains(browser).send_keys(*(getattr(Keys, key, key) for key in keys)).perform()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_step_is_legible_and_in_view(browser, visit, run, name):
+    visit(name)
+    for screen in SCREENS:
+        browsers.resize(browser, *screen)
+        run('document.dispatchEvent(new KeyboardEvent("keydown", {key: "Home", repeat: true}))')
+        assert (run("return innerWidth"), run(FAULTS, PAGES[name][1])) == (screen[0], [])
+
+
+def test_stepping_and_reloading(browser, visit, run):
+    steps = PAGES["hostile"][0]()._story().steps
 
     def assert_at(number):
-        assert page.inner_text("#count") == f"{number + 1} / {len(steps)}"
-        assert page.inner_text("[aria-current] h2") == steps[number].heading
-        assert {shape.outline or shape.text for shape in steps[number].draw()} <= set(page.evaluate(SHOWN))
+        assert find(browser, "#count").text == f"{number + 1} / {len(steps)}"
+        assert find(browser, "[aria-current] h2").text == steps[number].heading
+        drawn = run(
+            'return shown("#drawing :is(path, text)").map(at => at.getAttribute("d") ?? at.textContent)'
+        )
+        assert set(drawn) == {graphic.outline or graphic.text for graphic in steps[number].draw()}
 
+    visit("hostile")
     assert_at(0)
-    start = page.evaluate(SHOWN)
-    page.click("#next")
+    find(browser, "#next").click()
     assert_at(1)
-    for key, number in ("ArrowRight", 2), ("End", -1), ("ArrowRight", -1), ("ArrowLeft", -2):
-        page.keyboard.press(key)
+    for key, number in ("RIGHT", 2), ("END", -1), ("RIGHT", -1), ("LEFT", -2):
+        press(browser, key)
         assert_at(number % len(steps))
-    assert page.evaluate(SHOWN) != start
-    page.click("li:nth-child(2)")
-    page.click("#back")
-    page.keyboard.press("ArrowLeft")
-    assert_at(0)
-    assert page.evaluate(SHOWN) == start
-    assert page.locator("img, b").count() == 0
+    browser.refresh()
+    assert_at(len(steps) - 2)
+    find(browser, "li:nth-child(3)").click()
+    find(browser, "#back").click()
+    assert_at(1)
+    assert run('return [document.images.length, performance.getEntriesByType("resource").length]') == [0, 0]
 
 
-@pytest.mark.parametrize("problem", RESULTS)
-def test_a_phone_shows_the_drawing_the_step_and_the_buttons(opened, problem):
-    page = opened(RESULTS[problem](), viewport={"width": 360, "height": 640})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for part in "#drawing", "[aria-current] h2", "#next":
-        box = page.locator(part).bounding_box()
-        assert box["height"] > 15 and box["y"] + box["height"] <= 640 and box["x"] + box["width"] <= 360
+def test_the_keyboard_enlarges_and_pans_a_drawing_that_still_follows_the_step(browser, visit, run):
+    visit("game", SCREENS[1], step=2)
+    press(browser, "+", "+", "TAB")
+    assert run('return document.activeElement === one("#drawing") && overflows(one("#drawing"))')
+    before = run('return one("#drawing").scrollLeft')
+    press(browser, "RIGHT")
+    assert run('return one("#drawing").scrollLeft') > before and find(browser, "#count").text == "2 / 17"
+    press(browser, "HOME")
+    assert run(FAULTS, "ring") == []
 
 
-def test_a_picture_follows_light_and_dark(opened):
-    def brightness(page, part):
-        fill = page.evaluate(f"getComputedStyle(document.querySelector('{part}')).fill")
-        return sum(map(int, fill[4:-1].split(",")))
+def test_the_lit_line_is_the_one_that_ran(browser, visit):
+    visit("contour", step=2)
+    assert find(browser, ".lit").text.strip().startswith("after = contour ^")
 
-    for scheme, sign in ("light", 1), ("dark", -1):
-        page = opened(RESULTS["game"](), "picture.svg", color_scheme=scheme)
-        assert sign * (brightness(page, "rect") - brightness(page, ".upsolve-strong text")) > 500
+
+def test_hebrew_names_keep_their_places_in_a_heading(visit, run):
+    visit("hebrew", step=2)
+    lefts = run(
+        """const text = one("[aria-current] h2").firstChild, range = new Range();
+        return arguments[0].map(word => {
+          range.setStart(text, text.data.indexOf(word));
+          range.setEnd(text, text.data.indexOf(word) + 1);
+          return range.getBoundingClientRect().left;
+        })""",
+        ["1", "עולם", "–", "שלום"],
+    )
+    assert lefts == sorted(lefts)
+
+
+def test_a_picture_follows_light_and_dark(browser, run, tmp_path):
+    if browser.name == "firefox":
+        pytest.skip("only Chromium can be told which scheme to prefer")
+    game.solve([[1, 2]]).save_picture(tmp_path / "a.svg")
+    browser.get((tmp_path / "a.svg").as_uri())
+    for scheme, sign in ("dark", -1), ("light", 1):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        fills = run('return ["rect", ".upsolve-strong text"].map(part => getComputedStyle(one(part)).fill)')
+        paper, ink = (sum(map(int, fill[4:-1].split(","))) for fill in fills)
+        assert sign * (paper - ink) > 500

@@ -13,6 +13,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from upsolve import InputError, cycles, fold, game, segment, show
+from upsolve.cli.solve import METHODS
 
 ROOT = Path(__file__).parents[2]
 PROBLEMS = ("fold", "game", "cycles", "segment")
@@ -174,3 +175,22 @@ def test_a_large_input_gives_an_excerpt_and_says_so(name):
     result = solve()
     page = result.html()
     assert notice in page and len(page.encode()) < 5_000_000 and len(result.explain()) < 50_000
+
+
+# Styles that carry no meaning of their own: backgrounds, plain lines and labels, and parts of other marks.
+PLAIN = {"frame", "patch", "symbol", "halo", "wide-halo", "blank", "line", "soft", "ink", "strong", "inverse"}
+PLAIN |= {"tile", "blue", "orange", "arrowhead", "soft-head", "blue-head", "orange-head"}
+PARTS = {"blue-node": "blue-tile", "orange-node": "orange-tile", "orange-line": "orange-link"}
+
+
+@pytest.mark.parametrize(
+    "command", [*PROBLEMS, *(f"{name} --method {method}" for name in METHODS for method in METHODS[name])]
+)
+def test_every_mark_is_in_the_legend(on_file, monkeypatch, command):
+    stories = []
+    monkeypatch.setattr(show, "as_text", lambda story, terminal: stories.append(story) or "")
+    problem, *options = command.split()
+    on_file(problem, example(problem).read_text(), "--explain", *options)
+    for step in stories[0].steps:
+        keyed = {key.style for key in step.legend or stories[0].legend}
+        assert {graphic.style for graphic in step.draw()} <= PLAIN | keyed | set(map(PARTS.get, keyed))

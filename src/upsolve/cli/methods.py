@@ -14,7 +14,7 @@ from upsolve.formats.source import Source
 _HONOURED = {"file", "--method", "--code", "--explain", "--picture", "--encoding", "--threads"}
 _FOR_READING = {
     *("--packed", "--blanks", "--worksheet", "--a", "--b", "--protect", "--protect-file", "--protect-all"),
-    *("--source", "--target", "--header", "--no-header", "--both-ways", "--where"),
+    *("--source", "--target", "--header", "--no-header", "--both-ways", "--where", "--no-title"),
 }
 
 

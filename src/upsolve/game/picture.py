@@ -7,13 +7,20 @@ from functools import cached_property, partial
 from upsolve.errors import counted
 from upsolve.game.match import Match, Turn, Watch
 from upsolve.game.solver import Game, Move
-from upsolve.show.graphics import Graphic, badge, box, label, text_width
-from upsolve.show.story import Rows, Step, Story, StyledText, listed, short
+from upsolve.show.graphics import Graphic, badge, box, focused, label, text_width
+from upsolve.show.story import Key, Rows, Step, Story, StyledText, listed, short
 
 MAX_LINES = 20  # rows, and columns, that are shown
 MAX_REPRINTED = 16  # cells of a board that is printed after every move
 
 PLAYERS, _COLOURS = ("First", "Second"), ("blue", "orange")
+_LEGEND = (
+    Key("tile", "upper score for First, lower for Second"),
+    Key("blue-node", "First's move, on a blue cell"),
+    Key("orange-node", "Second's, on orange"),
+    Key("ring", "this move"),
+    Key("dashed", "other move"),
+)
 
 
 def describe(game: Game, watch: Watch = nullcontext) -> Story:
@@ -22,15 +29,18 @@ def describe(game: Game, watch: Watch = nullcontext) -> Story:
     rows, columns = window(match)
     drawing = _Drawing(match, rows, columns)
     rules = (
-        "The players take turns to claim a cell with no free cell above it or to its left. Each cell shows "
-        "a/b: the first player scores a for it, the second b. Each wants to end as far ahead as possible."
+        "The players take turns to claim a cell with no free cell above it or to its left. Each cell has "
+        "two numbers. First scores the first, which is drawn at the upper left; Second scores the other, "
+        "at the lower right. Each wants to end as far ahead as possible."
     )
     steps = [Step("The board", rules, partial(drawing.after, 0), grid=board(match, rows, columns))]
     while match.losses and match.best.row in rows and match.best.column in columns:
         turn = match.play(match.best)
         number = len(match.turns)
         heading = f"Move {number}: {PLAYERS[turn.player]} takes {place(turn.move)} for {short(turn.points)}"
-        text = f"The score is {short(match.scores[0])} to {short(match.scores[1])}. {_others(turn)}"
+        text = (
+            f"The score is {short(match.scores[0])} to {short(match.scores[1])}. {_others(turn, game.value)}"
+        )
         grid = board(match, rows, columns, MARKS) if height * width <= MAX_REPRINTED else ()
         steps.append(Step(heading, text, partial(drawing.after, number, weighed=True), grid=grid))
     first, second = map(short, match.scores)
@@ -43,11 +53,10 @@ def describe(game: Game, watch: Watch = nullcontext) -> Story:
     ending += "Neither could do better: every position was valued, from the full board backwards."
     grid = board(match, rows, columns, MARKS) if height * width > MAX_REPRINTED else ()
     steps.append(Step("The result", ending, partial(drawing.after, len(match.turns)), grid=grid))
-    outcome = f"{PLAYERS[game.value < 0]} wins by {short(abs(game.value))}" if game.value else "it is a draw"
     return Story(
-        f"With perfect play on this {height:,} × {width:,} board, {outcome}",
+        f"With perfect play on this {height:,} × {width:,} board, {outcome(game.value)}",
         steps,
-        [("blue-node", "First scores the upper number"), ("orange-node", "Second the lower")],
+        _LEGEND,
         left_out,
     )
 
@@ -56,13 +65,29 @@ def place(move: Move) -> str:
     return f"({move.row}, {move.column})"
 
 
-def _others(turn: Turn) -> str:
-    others = [
-        f"{place(move)} would lose {short(loss)}" if loss else f"{place(move)} is as good"
-        for move, loss in turn.losses.items()
-        if move != turn.move
-    ]
-    return f"Instead, {listed(others, MAX_LINES)}." if others else "There was no other move."
+def _others(turn: Turn, value: int) -> str:
+    """Each other move, against the result of perfect play."""
+    others = []
+    for move, loss in turn.losses.items():
+        if loss:
+            lead = value + loss if turn.player else value - loss
+            others.append(
+                f"after {place(move)} {outcome(lead)} ({short(loss)} worse for {PLAYERS[turn.player]})"
+            )
+        elif move != turn.move:
+            others.append(f"{place(move)} is as good")
+    if not others:
+        return "There was no other move."
+    return f"With perfect play from here, {outcome(value)}. Instead, {listed(others, MAX_LINES)}."
+
+
+def outcome(lead: int) -> str:
+    """For First's score less Second's."""
+    return f"{PLAYERS[lead < 0]} wins by {short(abs(lead))}" if lead else "it is a draw"
+
+
+def _shortfall(loss: int) -> str:
+    return f"{short(loss)} worse" if loss else "as good"
 
 
 def window(match: Match) -> tuple[range, range]:
@@ -97,12 +122,20 @@ def board(match: Match, rows: range, columns: range, marks: tuple[str, str] = MA
 
 
 class _Drawing:
-    TALL = 68
+    TALL = 62
 
     def __init__(self, match: Match, rows: range, columns: range) -> None:
         self.game, self.turns, self.rows, self.columns = match.game, match.turns, rows, columns
         scores = (table[row][at] for table in (self.game.a, self.game.b) for row in rows for at in columns)
-        self.wide = max(self.TALL, *(text_width(short(score), 13) + 16 for score in scores))
+        self._widest_score = max(text_width(short(score), 13) for score in scores)
+
+    @cached_property
+    def wide(self) -> float:
+        """Known only once the game has been played out."""
+        losses = [loss for turn in self.turns for move, loss in turn.losses.items() if move != turn.move]
+        return max(
+            self.TALL, self._widest_score + 16, *(text_width(_shortfall(loss), 13) + 10 for loss in losses)
+        )
 
     def _box(self, style: str, move: Move, inset: float = 0) -> Graphic:
         x, y = self._at(move, 0, 0)
@@ -154,11 +187,10 @@ class _Drawing:
             yield from graphics
         if weighed:
             turn = self.turns[moves - 1]
+            yield from focused(self._box("ring", turn.move, 2))
             for move, loss in turn.losses.items():
-                if move == turn.move:
-                    yield self._box("orange-line" if turn.player else "blue-line", move, 2)
-                elif move in self._free:
-                    text = f"loses {short(loss)}" if loss else "as good"
-                    size = min(13, 13 * (self.wide - 8) / text_width(text, 13))
-                    yield self._box("dashed", move, 2)
-                    yield label("strong", *self._at(move, 0.5, 0.5), text, size)
+                if move != turn.move and move in self._free:
+                    yield from focused(self._box("dashed", move, 2))
+                    yield label("strong", *self._at(move, 0.5, 0.5), _shortfall(loss), 13)
+        else:
+            yield from focused(Graphic("frame", (-24, -20, 0, 0)))

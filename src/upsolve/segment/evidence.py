@@ -49,8 +49,9 @@ class Stretch:
             self.furthest -= 1
         self.first = 0 if best else max(0, min(self.furthest - MAX_LETTERS // 2, self.size - MAX_LETTERS))
         self.last = min(self.size, self.first + MAX_LETTERS)
-        self.path: list[Piece] = []  # `arrivals` looks here
         self.path = self._chosen(best) if best else self._traced()
+        ends = range(self.first + 1, self.last + 1) if lexicon is not None else ()
+        self.ways = {end: self.arrivals(end) for end in ends}
 
     def cost(self, end: int) -> Any:
         return self.lattice.cost(end)
@@ -66,15 +67,20 @@ class Stretch:
         return Piece(start, end, self.letters(start, end) or self.lexicon.words[word], cost)
 
     def arrivals(self, end: int) -> list[Piece]:
-        """The pieces that end here, by the total that they give; those that follow no spelling come last."""
+        """The pieces that end here, by the total that they give; those that follow no spelling come last.
 
-        def total(piece: Piece) -> float:
-            return INFINITY if (before := self.cost(piece.start)) is None else before + piece.cost
+        An unknown word may start almost anywhere, so only the best of those is given.
+        """
+        winner = None if self.cost(end) is None else self.lattice.last_start(end)
+
+        def rank(piece: Piece) -> tuple[bool, float]:
+            before = self.cost(piece.start)
+            return piece.start != winner, INFINITY if before is None else before + piece.cost
 
         found = [self._piece(start, end, word, cost) for start, word, cost in self.lattice.arrivals(end)]
-        found.sort(key=lambda piece: (total(piece), piece not in self.path))
-        cheapest = {piece.start: piece for piece in reversed(found)}  # a word hides a dearer unknown
-        return [piece for piece in found if cheapest[piece.start] is piece]
+        found.sort(key=rank)
+        best_unknown = next((piece for piece in found if piece.unknown), None)
+        return [piece for piece in found if not piece.unknown or piece is best_unknown]
 
     def _traced(self) -> list[Piece]:
         path, end = [], self.furthest
@@ -84,7 +90,7 @@ class Stretch:
         return path[::-1]
 
     def _chosen(self, best: Segmentation) -> list[Piece]:
-        """A piece is one word of the lattice, or else several steps that the lexicon joined."""
+        """A piece is one word of the lattice, or else several unknowns that a model fused."""
         found, positions = memoryview(best._found).cast("i"), range(self.size + 1)
         cheapest = best.cost == self.cost(self.size)
         path: list[Piece] = []

@@ -1,15 +1,30 @@
 """The steps of a solution: the cheapest cost of each prefix, and the pieces or what blocks the text."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 
 from upsolve.errors import counted
-from upsolve.segment.evidence import Piece, Stretch
+from upsolve.segment.amounts import Amounts
+from upsolve.segment.drawing import MAX_WORDS, Drawing, name_of
+from upsolve.segment.evidence import Stretch
 from upsolve.segment.solver import Lexicon, Segmentation
-from upsolve.show.graphics import Graphic, badge, box, label, line, path, text_width
-from upsolve.show.story import Rows, Step, Story, StyledText, short
+from upsolve.show.graphics import NARROW, WIDE
+from upsolve.show.story import Key, Rows, Step, Story, StyledText, short, tabled
 
-MAX_WORDS = 4  # shown for each prefix
+_LEGEND = (
+    Key("node", "least cost, or –"),
+    Key("blue-node", "this prefix"),
+    Key("blue-line", "best last word"),
+    Key("dashed", "also ends here"),
+    Key("dotted", "follows no spelling"),
+    Key("line", "other word"),
+)
+_RESULT_LEGEND = (
+    _LEGEND[0],
+    Key("blue-node", "where a piece ends"),
+    Key("blue-line", "chosen piece"),
+    Key("line", "other word"),
+    Key("orange-tile", "first letter not spelled"),
+)
 
 
 def describe(subject: Segmentation | tuple[Lexicon, str]) -> Story:
@@ -18,91 +33,96 @@ def describe(subject: Segmentation | tuple[Lexicon, str]) -> Story:
         stretch = Stretch(subject._lexicon, subject.text, subject)
     else:
         stretch = Stretch(*subject, subject[0].solve(subject[1]))
-    best, text = stretch.best, stretch.text
-    ends = range(stretch.first + 1, stretch.last + 1) if stretch.lexicon is not None else range(0)
-    ways = {end: stretch.arrivals(end) for end in ends}
-    drawing = _Drawing(stretch, [piece for pieces in ways.values() for piece in pieces[:MAX_WORDS]])
+    best, text, amounts = stretch.best, stretch.text, Amounts(stretch)
+    wide, narrow = (Drawing(stretch, amounts, room) for room in (WIDE, NARROW))
     method = (
         "A spelling of a prefix is a spelling of a shorter prefix, and then one word. So work from the left: "
         "the empty prefix costs 0, and every other one takes the cheapest of the words that end it."
     )
-    steps = [Step("The method", method, partial(drawing.upto, stretch.first))] if ways else []
-    steps += [_prefix(stretch, end, pieces, drawing) for end, pieces in ways.items()]
+    told: dict[int, tuple[str, str, Rows]] = (
+        {stretch.first: ("The method", method, ())} if stretch.ways else {}
+    )
+    told |= {end: _prefix(stretch, amounts, end) for end in stretch.ways}
+    steps = [
+        Step(heading, words, partial(wide.upto, end), table, narrow=partial(narrow.upto, end))
+        for end, (heading, words, table) in told.items()
+    ]
+    if best is None:
+        title = f"{_quoted(text)} cannot be spelled"
+        ending = "Where it gets stuck", _blocked(stretch, amounts)
+    else:
+        count = counted(len(best.pieces), "piece")
+        title = f"{_quoted(text)} is spelled by {count}, at a cost of {amounts.rounded(best.cost)}"
+        ending = "The pieces", _chosen(stretch, amounts, best)
+    steps.append(
+        Step(*ending, wide.result, _pieces(stretch, amounts), narrow=narrow.result, legend=_RESULT_LEGEND)
+    )
     left_out, not_drawn = [], []
     if stretch.last - stretch.first < stretch.size:
         shown = f"{stretch.first:,} to {stretch.last:,} of {stretch.size:,}"
         left_out.append(f"Prefixes {shown} are shown, and the rest are left out.")
-    if hidden := sum(len(pieces[MAX_WORDS:]) for pieces in ways.values()):
+    if not amounts.exact:
+        left_out.append("Costs are rounded so that the sums add up: a word's last digit may be one off.")
+    if hidden := sum(len(pieces[MAX_WORDS:]) for pieces in stretch.ways.values()):
         not_drawn.append(f"At most {MAX_WORDS} words are drawn for each prefix, which leaves out {hidden:,}.")
-    legend = [("blue-line", "chosen word"), ("line", "other word"), ("dashed", "ends here")]
-    legend.append(("node", "cheapest cost so far"))
-    if best is None:
-        title = f"{_quoted(text)} cannot be spelled"
-        steps.append(Step("Where it gets stuck", _blocked(stretch), drawing.result, _pieces(stretch)))
-    else:
-        count = counted(len(best.pieces), "piece")
-        title = f"{_quoted(text)} is spelled by {count}, at a cost of {_amount(best.cost)}"
-        steps.append(Step("The pieces", _chosen(stretch, best), drawing.result, _pieces(stretch)))
-    return Story(title, steps, legend if ways else legend[:1], left_out, not_drawn)
-
-
-def _amount(cost: float | None) -> str:
-    if isinstance(cost, float):
-        return f"{cost:.2f}".removesuffix(".00") if 0.1 <= abs(cost) < 1e12 else f"{cost:.3g}"
-    return "–" if cost is None else str(cost)
+    return Story(title, steps, _LEGEND, left_out, not_drawn)
 
 
 def _quoted(text: str) -> str:
     return f"“{short(text, 32)}”"
 
 
-def _name(piece: Piece) -> str:
-    return short(piece.word.replace(" ", "␣") or "·") + " (unknown)" * piece.unknown
+def _prefix(stretch: Stretch, amounts: Amounts, end: int) -> tuple[str, str, Rows]:
+    """The heading, the text and the table of one prefix's step."""
+    start, pieces = max(0, end - 24), stretch.ways[end]
+    letters = ("…" if start else "") + stretch.letters(start, end)[-48:]
+    cost = "no spelling" if stretch.cost(end) is None else amounts.prefix(end)
+    rows, sentences = [], [] if pieces else ["No word ends here."]
+    for piece in pieces[:MAX_WORDS]:
+        if stretch.cost(piece.start) is None:
+            sentences.append(f"{_quoted(piece.word)} ends here, but what comes before it cannot be spelled.")
+        else:
+            rows.append(
+                (name_of(piece), amounts.prefix(piece.start), amounts.piece(piece), amounts.total(piece))
+            )
+    if more := len(pieces[MAX_WORDS:]):
+        sentences.append(f"This leaves out {counted(more, 'word')}, none cheaper.")
+    table = tabled(("last word", "before it", "its cost", "total"), rows, chosen=0) if rows else ()
+    return f"Prefix {end}, “{short(letters, 50)}”: {cost}", " ".join(sentences), table
 
 
-def _prefix(stretch: Stretch, end: int, pieces: list[Piece], drawing: "_Drawing") -> Step:
-    start, cost = max(0, end - 24), stretch.cost(end)
-    name = f"Prefix {end}, “{'…' * bool(start)}{stretch.letters(start, end)[-48:]}”"
-    draw = partial(drawing.upto, end)
-    if cost is None:
-        why = "No word ends here."
-        if pieces:
-            why = f"{_quoted(pieces[0].word)} ends here, but what comes before it cannot be spelled."
-        return Step(f"{name}: no spelling", why, draw)
-    table = [[StyledText(words, "soft") for words in ("last word", "before it", "its cost", "total")]]
-    usable = [piece for piece in pieces if stretch.cost(piece.start) is not None]
-    for piece in usable[:MAX_WORDS]:
-        before, style = stretch.cost(piece.start), "" if table[1:] else "blue"
-        amounts = map(_amount, (before, piece.cost, before + piece.cost))
-        table.append([StyledText(words, style) for words in (_name(piece), *amounts)])
-    more = len(usable) - MAX_WORDS
-    text = f"The table leaves out {counted(more, 'word')}, none cheaper." if more > 0 else ""
-    return Step(f"{name}: {_amount(cost)}", text, draw, table)
+def _pieces(stretch: Stretch, amounts: Amounts) -> Rows:
+    """The pieces that are shown, with a row for those that are not, so that the column adds up."""
+    path, best = stretch.path, stretch.best
+    if not path:
+        return ()
+    rows = [
+        [StyledText(name_of(piece), "blue"), StyledText(amounts.piece(piece, on_path=True))] for piece in path
+    ]
+    if path[0].start:
+        rows.insert(0, [StyledText("earlier pieces", "soft"), StyledText(amounts.prefix(path[0].start))])
+    if best and path[-1].end < stretch.size and (more := len(best.pieces) - len(path)):
+        rows.append(
+            [StyledText(counted(more, "more piece"), "soft"), StyledText(amounts.after_path(best.cost))]
+        )
+    total = amounts.rounded(best.cost) if best else amounts.prefix(stretch.furthest)
+    return [*tabled(("piece", "cost"), ()), *rows, [StyledText("in all", "soft"), StyledText(total)]]
 
 
-def _pieces(stretch: Stretch) -> Rows:
-    rows = [[StyledText(_name(piece), "blue"), StyledText(_amount(piece.cost))] for piece in stretch.path]
-    return rows and [[StyledText("piece", "soft"), StyledText("cost", "soft")], *rows]
-
-
-def _chosen(stretch: Stretch, best: Segmentation) -> str:
+def _chosen(stretch: Stretch, amounts: Amounts, best: Segmentation) -> str:
     least = stretch.cost(stretch.size)
     if least is None:
         return "The lexicon did not travel with this result, so only its own pieces are known."
     if best.cost != least:
-        return (
-            f"These cost {_amount(best.cost)} in all. The cheapest spelling is another, at {_amount(least)}."
-        )
-    return (
-        f"Following the cheapest last words back from the end gives these. They cost {_amount(least)} in all."
-    )
+        return f"The cheapest spelling is another, at {amounts.rounded(least)}."
+    return "Following the cheapest last words back from the end gives these."
 
 
-def _blocked(stretch: Stretch) -> str:
+def _blocked(stretch: Stretch, amounts: Amounts) -> str:
     at, text = stretch.lattice.source_index(stretch.furthest), stretch.text
     reach = "Not even the first letter can be spelled."
     if at:
-        cost = _amount(stretch.cost(stretch.furthest))
+        cost = amounts.prefix(stretch.furthest)
         reach = f"It can be spelled for {counted(at, 'letter')} of {len(text):,}, at a cost of {cost}."
     word, matched = stretch.nearest_miss()
     if not word:
@@ -114,111 +134,6 @@ def _blocked(stretch: Stretch) -> str:
             f"No word fits at index {at}: the nearest, {_quoted(word)}, needs {_quoted(word[matched])} "
             f"at index {at + matched}, where the text has {_quoted(text[at + matched])}."
         )
-    return f"{reach} {cause}" + " No word from a shorter spelled prefix gets past there either." * bool(at)
-
-
-class _Drawing:
-    """The text runs in rows, with a node between letters. Chosen pieces arch above, and other words below."""
-
-    LANE = 24
-
-    def __init__(self, stretch: Stretch, words: list[Piece]) -> None:
-        self.stretch = stretch
-        others = sorted(
-            set(words) - set(stretch.path), key=lambda piece: (piece.end - piece.start, piece.start)
-        )
-        self.costs = {at: _amount(stretch.cost(at)) for at in range(stretch.first, stretch.last + 1)}
-        amounts = [*self.costs.values(), *(_amount(piece.cost) for piece in words)]
-        self.step = max(56, 40 + max(text_width(amount, 11) for amount in amounts))
-        letters = max(1, stretch.last - stretch.first)
-        rows = -(-letters // max(int(600 / self.step), round((3 * letters) ** 0.5)))
-        self.per_row = -(-letters // rows)
-        self.lanes = dict.fromkeys(stretch.path, -1)
-        taken: dict[int, set[int]] = {}  # the letters that each lane passes
-        for piece in others:
-            letters_under = set(range(max(piece.start, stretch.first), piece.end))
-            lane = next(
-                lane for lane in range(1, len(others) + 1) if not taken.get(lane, set()) & letters_under
-            )
-            taken.setdefault(lane, set()).update(letters_under)
-            self.lanes[piece] = lane
-        self.rows: dict[range, float] = {}  # each row's letters, and its height on the page
-        y = 0.0
-        for start in range(stretch.first, stretch.first + letters, self.per_row):
-            row = range(start, min(start + self.per_row, stretch.last))
-            self.rows[row] = y
-            y += 96 + self.LANE * max((lane for lane, under in taken.items() if under & set(row)), default=0)
-
-    def _arch(self, piece: Piece, style: str, ink: str) -> Iterator[Graphic]:
-        lane = self.lanes[piece]
-        for row, y in self.rows.items():
-            low, high = max(piece.start, row.start), min(piece.end, row.stop)
-            if low >= high:
-                continue
-            left, right = (low - row.start) * self.step, (high - row.start) * self.step
-            level, bend = y + (-34 if lane < 0 else 10 + lane * self.LANE), self.step * 0.35
-            # Where it goes on in another row, it runs level past the edge.
-            rise = (
-                [(left, y), (left, level), (left + bend, level)]
-                if low == piece.start
-                else [(left - 14, level)] * 3
-            )
-            fall = (
-                [(right - bend, level), (right, level), (right, y)]
-                if high == piece.end
-                else [(right + 14, level)] * 3
-            )
-            yield path(style, "M{}Q{} {}L{}Q{} {}", *rise, *fall)
-            word = "?" if piece.unknown else short(_name(piece), 4 * (high - low) + 1)
-            text = word if piece.cost is None else f"{word} {_amount(piece.cost)}"
-            size, middle = (14.0 if lane < 0 else 12.0), (left + right) / 2
-            size = min(size, size * (right - left - 2) / text_width(text, size))
-            if lane < 0:
-                yield label(ink, middle, level - 13, text, size)
-            else:
-                width = text_width(text, size) + 2
-                yield box("blank", middle - width / 2, level - 7, width, 14, 5)
-                yield label(ink, middle, level, text, size)
-
-    @cached_property
-    def _letters(self) -> list[Graphic]:
-        graphics = []
-        for row, y in self.rows.items():
-            for along, at in enumerate(row):
-                letter = short(self.stretch.letters(at, at + 1).replace(" ", "␣"), 5) or "·"
-                size = min(20, 20 * 26 / max(1, text_width(letter, 20)))
-                graphics.append(label("strong", (along + 0.5) * self.step, y - 1, letter, size))
-        return graphics
-
-    def _nodes(self, last: int, marked: set[int]) -> Iterator[Graphic]:
-        for row, y in self.rows.items():
-            for along, at in enumerate(range(row.start, row.stop + 1)):
-                styles = ("blue-node", "inverse") if at in marked else ("node", "ink")
-                text = self.costs[at] if at <= last and self.stretch.lexicon is not None else ""
-                yield from badge(*styles, along * self.step, y, text, 11, 3 if at in marked else None)
-
-    def upto(self, end: int) -> Iterator[Graphic]:
-        """With the prefixes up to `end` costed, and the words that end there picked out."""
-        yield from self._letters
-        yield from self._nodes(end, {end})
-        winner = self.stretch.arrivals(end)[:1] if self.stretch.cost(end) is not None else []
-        for piece in self.lanes:
-            if piece in winner:
-                yield from self._arch(piece, "blue-line", "blue")
-            else:
-                yield from self._arch(
-                    piece, *(("dashed", "strong") if piece.end == end else ("line", "soft"))
-                )
-
-    def result(self) -> Iterator[Graphic]:
-        stretch = self.stretch
-        yield from self._letters
-        yield from self._nodes(stretch.last, {0} | {at for piece in stretch.path for at in piece[:2]})
-        for piece, lane in self.lanes.items():
-            yield from self._arch(piece, *(("blue-line", "blue") if lane < 0 else ("line", "soft")))
-        for row, y in self.rows.items():
-            if stretch.best is None and stretch.furthest in row:
-                x = (stretch.furthest - row.start + 0.5) * self.step
-                yield box("orange-tile", x - 16, y - 18, 32, 36, 6)
-                yield line("orange-line", (x, y - 19), (x, y - 38))
-                yield label("orange", x, y - 47, "stuck", 14)
+    if at:
+        cause += " No word from a shorter spelled prefix gets past there either."
+    return f"{reach} {cause}"

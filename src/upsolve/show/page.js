@@ -11,7 +11,8 @@ const [drawing, legend, code, list, back, slider, count, next, smaller, larger] 
 const panes = [drawing, legend, code, list];
 const steps = [...list.children];
 const timed = [...document.querySelectorAll("[data-steps]")].map(part => [part, JSON.parse(part.dataset.steps)]);
-const pictures = [...drawing.children].map(svg => ({svg, views: JSON.parse(svg.dataset.views)}));
+const pictures = [...drawing.children]
+  .map((svg, at) => ({svg, keys: legend.children[at], views: JSON.parse(svg.dataset.views)}));
 let current = 0;
 let zoom = 1;  // the reader's own, on top of the step's scale
 
@@ -44,9 +45,11 @@ function reveal(pane, child) {
 
 // Fit the step's drawing if that leaves its labels legible. Otherwise scroll to what the step is about.
 function frame() {
+  const picture = pictures.at(drawing.clientWidth < NARROW ? -1 : 0);
+  for (const other of pictures) {
+    for (const part of [other.svg, other.keys]) part.toggleAttribute("hidden", other !== picture);
+  }
   const {clientWidth: width, clientHeight: height} = drawing;
-  const picture = pictures.at(width < NARROW ? -1 : 0);
-  for (const other of pictures) other.svg.toggleAttribute("hidden", other !== picture);
   const {frame: [left, top, right, bottom], smallest, focus} = picture.views[current];
   const fitting = Math.min((width - 1) / (right - left), (height - 1) / (bottom - top));
   const legible = LEGIBLE / smallest;

@@ -20,12 +20,7 @@ def as_page(story: Story) -> str:
     narrow = [
         list(step.narrow()) if step.narrow else same for step, same in zip(story.steps, wide, strict=True)
     ]
-    drawings = _drawing("wide", story, wide)
-    if narrow != wide:
-        drawings += _drawing("narrow", story, narrow)
-    legends = [
-        keys(story, step, one + other) for step, one, other in zip(story.steps, wide, narrow, strict=True)
-    ]
+    versions = {"wide": wide} if narrow == wide else {"wide": wide, "narrow": narrow}
     light, dark = (" ".join(f"--{name}: {pair[at]};" for name, pair in COLOURS.items()) for at in (0, 1))
     return Template(_asset("page.html")).substitute(
         title=escaped(story.title),
@@ -34,8 +29,8 @@ def as_page(story: Story) -> str:
         dark=dark,
         style=_asset("page.css") + dark_rules(STYLES),
         kind="method" if story.code else "solution",
-        drawings=drawings,
-        legend="\n".join(_key(key, timing) for key, timing in _timings(legends).items()),
+        drawings="".join(_drawing(kind, story, drawings) for kind, drawings in versions.items()),
+        legend="".join(_legend(kind, story, drawings) for kind, drawings in versions.items()),
         left_out=escaped(" ".join([*story.left_out, *story.not_drawn])),
         code="".join(map(_code_line, story.code)),
         steps="\n".join(map(_item, story.steps)),
@@ -107,6 +102,13 @@ def _timings(steps: Sequence[Iterable[Thing]]) -> dict[Thing, str]:
         if found != [[0, last]]:
             timings[thing] = f' data-steps="{found}"' + ("" if found[-1][1] == last else " hidden")
     return timings
+
+
+def _legend(kind: str, story: Story, drawings: list[list[Graphic]]) -> str:
+    timings = _timings([keys(story, step, drawn) for step, drawn in zip(story.steps, drawings, strict=True)])
+    in_order = dict.fromkeys(key for step in story.steps for key in step.legend or story.legend)
+    entries = "\n".join(_key(key, timings[key]) for key in in_order if key in timings)
+    return f'<div class="{kind}">{entries}</div>'
 
 
 def _key(key: Key, timing: str) -> str:

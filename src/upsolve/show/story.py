@@ -49,7 +49,7 @@ class Step(NamedTuple):
 class Story(NamedTuple):
     title: str
     steps: Sequence[Step]
-    legend: Sequence[Key | tuple[str, str]]
+    legend: Sequence[Key]
     left_out: Sequence[str] = ()  # sentences that hold for the text and the drawing
     not_drawn: Sequence[str] = ()  # and for the drawing alone
     picture: Draw | None = None  # if it is not the last step's drawing

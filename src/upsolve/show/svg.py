@@ -42,7 +42,7 @@ def as_svg(story: Story) -> str:
 def keys(story: Story, step: Step | None, graphics: Iterable[Graphic]) -> list[Key]:
     """The entries of the legend that a drawing needs."""
     used = {(graphic.style, colour) for graphic in graphics for colour in ("", graphic.colour)}
-    legend = [Key(*entry) for entry in (step.legend if step and step.legend else story.legend)]
+    legend = step.legend if step and step.legend else story.legend
     return [key for key in legend if (key.style, key.colour) in used]
 
 

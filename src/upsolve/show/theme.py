@@ -41,6 +41,7 @@ STYLES = {
     "dotted": Style(
         stroke="soft", extra='stroke-width="2.5" stroke-dasharray="0.1 6" stroke-linecap="round"'
     ),
+    "faint-link": Style(stroke="rule", extra='stroke-width="1.2" stroke-dasharray="4 3"'),
     "halo": Style(stroke="paper", extra='stroke-width="4" opacity="0.85"'),
     "dashed": Style(stroke="ink", extra='stroke-width="1.5" stroke-dasharray="5 4"'),
     "wide-halo": Style(stroke="paper", extra='stroke-width="7.5"'),

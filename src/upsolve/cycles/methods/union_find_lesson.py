@@ -18,7 +18,7 @@ from upsolve.show.story import Key, Rows, Step, StyledText, distinct_labels, lis
 from upsolve.show.trees import tree_places
 
 MAX_VERTICES, MAX_EDGES = 2 * 10**6, 4 * 10**6
-WHOLE_FOREST = 40  # vertices; of a larger forest, the paths in hand are drawn
+WHOLE_FOREST = 40  # vertices; of a larger forest, the step's paths are drawn
 PATH = 5  # vertices of such a path, besides its root
 COMPARED = 10_000  # edges; on no more, the wrong order is tried too
 _LEVEL = 48
@@ -42,7 +42,7 @@ class UnionFindLesson(Lesson):
         Key("line", "to its parent"),
         Key("dashed", "to its root, by a longer path"),
         Key("orange-link", "just set"),
-        Key("ring", "in hand"),
+        Key("ring", "this step's"),
     )
 
     def __init__(self, graph: Graph) -> None:
@@ -63,7 +63,7 @@ class UnionFindLesson(Lesson):
         self.free = True  # whether the free edges are being joined
         self.cut: list[str] = []
         if self.n > WHOLE_FOREST:
-            self.not_drawn = [f"Of the {self.n:,} vertices, only those on the paths in hand are drawn."]
+            self.not_drawn = [f"Of the {self.n:,} vertices, only those on the step's paths are drawn."]
 
     def title(self, answer: int) -> str:
         return f"Union-find: {counted(answer, 'edge')} must be cut"
@@ -239,7 +239,7 @@ def _copy_path(parent: list[int], vertex: int, forest: Forest) -> None:
 
 
 def _places(forest: Forest, pitch: float, room: int) -> dict[int, Point]:
-    """Trees in rows, before the lone vertices. On a phone the trees in hand come first."""
+    """Trees in rows, before the lone vertices. On a phone the step's trees come first."""
     children = defaultdict(list)
     for vertex, parent in forest.parent.items():
         if parent != vertex:

@@ -80,9 +80,9 @@ class IntervalsLesson(FoldLesson):
         Key("blue", "radius", sample="2"),
         Key("blue-tile", "reachable"),
         Key("tile", "not reached"),
-        Key("blue-link", "interval in hand"),
+        Key("blue-link", "this interval"),
         Key("ring", "crease"),
-        Key("orange-line", "what the fold leaves"),
+        Key("orange-line", "after the fold"),
     )
 
     def __init__(self, grid: Grid) -> None:

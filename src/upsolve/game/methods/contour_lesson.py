@@ -5,7 +5,8 @@ from functools import partial
 
 from upsolve.errors import counted
 from upsolve.game.methods import contour
-from upsolve.game.methods.staircase import PLAYERS, GameLesson, Scores, outcome
+from upsolve.game.methods.staircase import GameLesson, Scores
+from upsolve.game.picture import PLAYERS, outcome
 from upsolve.problem.lesson import step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.show.graphics import Graphic, box, focused, label, line

@@ -7,7 +7,8 @@ from math import factorial, inf, prod
 
 from upsolve.errors import counted
 from upsolve.game.methods import memo
-from upsolve.game.methods.staircase import PLAYERS, GameLesson, Scores, outcome
+from upsolve.game.methods.staircase import GameLesson, Scores
+from upsolve.game.picture import PLAYERS, outcome
 from upsolve.problem.lesson import step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.show.graphics import NARROW, Graphic, badge, box, focused, label, line, text_width

@@ -10,7 +10,6 @@ from upsolve.show.graphics import Graphic, box, label
 
 MAX_CELLS = 500  # the recursion is as deep, and Python's stops at 1,000
 MAX_POSITIONS = 10**6
-PLAYERS = "First", "Second"
 
 Scores = Sequence[Sequence[int]]
 
@@ -44,7 +43,3 @@ class GameLesson(Lesson):
             yield label("soft", -margin, (row + 0.5) * self.side, str(row), 12, "end")
         for column in range(0, self.width, 1 if self.width <= 100 else 2):
             yield label("soft", (column + 0.5) * self.side, -margin - 4, str(column), 12)
-
-
-def outcome(value: int) -> str:
-    return f"{PLAYERS[value < 0]} wins by {abs(value)}" if value else "it is a draw"

@@ -1,40 +1,22 @@
 """The steps of automaton.py: the trie, its failure and output links, and the costs filling in."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from math import dist, inf
-from typing import NamedTuple
+from math import inf
 
 from upsolve.errors import counted
 from upsolve.problem.lesson import Lesson, refuse_past, step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.segment.methods import automaton
 from upsolve.segment.methods.automaton import Node
-from upsolve.show.graphics import NARROW, Graphic, Point, arrow, badge, box, focused, label, path, text_width
+from upsolve.segment.methods.trie_drawing import Copy, View, reading, trie, written
 from upsolve.show.story import Key, Rows, Step, StyledText, short, tabled
-from upsolve.show.trees import tree_places
 
 MAX_WORD_LETTERS, MAX_TEXT, MAX_MATCHES = 10**6, 5 * 10**6, 3 * 10**7
-WHOLE_TRIE = 48  # nodes; of a larger trie, the paths in hand are drawn
+WHOLE_TRIE = 48  # nodes; of a larger trie, the step's paths are drawn
 DEPTH = 100  # of the deepest node that is drawn
-_ACROSS, _DOWN = 40, 52
 
 Words = list[tuple[str, int]]
-
-
-class Copy(NamedTuple):
-    """A node at one step. Nodes are named by their prefixes."""
-
-    cost: float
-    fail: str | None  # None until it is linked
-    output: str | None
-
-
-class View(NamedTuple):
-    nodes: dict[str, Copy]
-    held: Sequence[str]  # the nodes that the step is about, the main one first
-    link: tuple[str, str] | None  # and the link, as its field's name and the node that has it
 
 
 class AutomatonLesson(Lesson):
@@ -42,14 +24,14 @@ class AutomatonLesson(Lesson):
     steps_per_stage = 100
     legend = (
         Key("node", "prefix"),
-        Key("blue-node", "word, under its cost"),
-        Key("dashed", "failure link (to the root if not drawn)"),
+        Key("blue-node", "word, with its cost"),
+        Key("faint-link", "failure link"),
         Key("blue-link", "output link"),
-        Key("orange-link", "link in hand"),
-        Key("ring", "node in hand"),
+        Key("orange-link", "this link"),
+        Key("ring", "this node"),
         Key("orange-tile", "its letters"),
         Key("blue-tile", "best[end]"),
-        Key("tile", "other prefixes' costs"),
+        Key("tile", "best"),
     )
 
     def __init__(self, case: tuple[Words, str]) -> None:
@@ -65,7 +47,7 @@ class AutomatonLesson(Lesson):
         self.end, self.state = 0, ""  # how much of the text is read, and the node that it leads to
         self.best_before: float = inf
         if not self.whole:
-            self.not_drawn = [f"Of the trie, only the paths in hand are drawn, to a depth of {DEPTH}."]
+            self.not_drawn = [f"Of the trie, only the step's paths are drawn, to a depth of {DEPTH}."]
 
     def title(self, answer: int) -> str:
         found = "cannot be spelled" if answer < 0 else f"costs {answer}"
@@ -88,7 +70,7 @@ class AutomatonLesson(Lesson):
         self, heading: str, text: str, held: Sequence[str] = (), link: tuple[str, str] | None = None
     ) -> Step:
         view = self._view(held, link)
-        return step(heading, text, lambda room: _trie(view, self.whole or view.nodes, 0))
+        return step(heading, text, lambda room: trie(view, self.whole or view.nodes, 0, room))
 
     @on_call("build_trie")
     def begin_trie(self, at: Variables) -> Step:
@@ -175,7 +157,7 @@ class AutomatonLesson(Lesson):
     ) -> Step:
         view, end = self._view(held, link), self.end
         costs = {at: self.best[at] for at in range(max(0, end - DEPTH), end + 1)}
-        return step(heading, text, partial(self._at_work, view, costs, end))
+        return step(heading, text, partial(reading, self.text, view, costs, end))
 
     @on_line("node = node.fail")
     def fall_back(self, at: Variables) -> Step | None:
@@ -199,8 +181,9 @@ class AutomatonLesson(Lesson):
             words = "It is a word, and output links lead to any shorter ones that end here."
         elif at.node.output:
             words = "It is no word, but its output link leads to one that ends here."
+        held = [self.state, *([_suffix(self.state, at.node.output)] if at.node.output else [])]
         heading = f"Read {_quoted(at.letter)}, letter {at.end}"
-        return self._reading(heading, f"The node is now {_named(self.state)}. {words}", [self.state])
+        return self._reading(heading, f"The node is now {_named(self.state)}. {words}", held)
 
     @on_line("best[end] = min(")
     def relax(self, at: Variables) -> Step:
@@ -235,73 +218,9 @@ class AutomatonLesson(Lesson):
         ends = range(max(0, self.end - 24), self.end + 1)
         grid = [
             [StyledText(""), *(StyledText(short(self.text[end - 1 : end]), "soft") for end in ends)],
-            [StyledText("best", "soft"), *(StyledText(_cost(self.best[end])) for end in ends)],
+            [StyledText("best", "soft"), *(StyledText(written(self.best[end])) for end in ends)],
         ]
         return self._reading(f"The answer is {at.result}", text, [])._replace(grid=grid)
-
-    def _at_work(self, view: View, costs: dict[int, float], end: int, room: int) -> Iterator[Graphic]:
-        """The text with its costs, above the trie. A phone has room only for the paths in hand."""
-        if room <= NARROW and view.held:
-            paths = {
-                prefix: node
-                for prefix, node in view.nodes.items()
-                if any(one.startswith(prefix) for one in view.held)
-            }
-            view = view._replace(nodes=paths)
-        yield from _trie(view, view.nodes, 92)
-        pitch = max(28, *(text_width(_cost(cost), 12) + 8 for cost in costs.values()))
-        count, matched = max(2, int(min(room, 460) / pitch)), len(view.held[0]) if view.held else 0
-        first = max(0, min(end + 2, len(self.text) + 1) - count)
-        for along, at in enumerate(range(first, min(first + count, len(self.text) + 1))):
-            x = along * pitch - 14
-            yield label("soft", x + pitch / 2, -10, str(at) if at < 1000 or at == end else "", 12)
-            if at:
-                yield label("strong", x + pitch / 2, 11, short(self.text[at - 1]), 15)
-            if end - matched < at <= end:
-                yield box("orange-tile", x, 0, pitch, 23)
-            tile = box("blue-tile" if at == end else "tile", x, 23, pitch, 23)
-            yield from focused(tile, Graphic("frame", (x, -16, x, 0))) if at == end else [tile]
-            if at in costs:
-                yield label("ink", x + pitch / 2, 35, _cost(costs[at]), 12)
-
-
-def _trie(view: View, paths: Iterable[str], top: float) -> Iterator[Graphic]:
-    """The nodes of `view`, each where it will be once all the `paths` are in the trie."""
-    across = max(_ACROSS, *(text_width(_cost(node.cost), 12) + 6 for node in view.nodes.values()))
-    slots = _slots(tuple(paths))
-    places = {prefix: (depth * across, top + slot * _DOWN) for prefix, (slot, depth) in slots.items()}
-    right, bottom = (max(place[axis] for place in places.values()) for axis in (0, 1))
-    yield Graphic("frame", (-18, top - 30, right + 18, bottom + 30))
-    for number, prefix in enumerate(view.held):
-        x, y = places[prefix]
-        ring = box("ring", x - 16, y - 16, 32, 32, 6 if view.nodes[prefix].cost < inf else 16)
-        yield from focused(ring if number == 0 else Graphic("frame", ring.bounds))
-    for prefix, node in view.nodes.items():
-        x, y = places[prefix]
-        if prefix:
-            parent_x, parent_y = places[prefix[:-1]]
-            yield path("line", "M{}L{} {}", (parent_x, parent_y), (parent_x, y), (x, y))
-        if node.cost < inf:
-            yield from badge("blue-node", "inverse", x, y, short(prefix[-1]), 12, 3)
-            yield label("blue", x, y - 24, _cost(node.cost), 12)
-        else:
-            yield from badge("node", "ink", x, y, short(prefix[-1:]) or "ε", 12)
-        for kind, target in ("fail", node.fail), ("output", node.output):
-            in_hand = view.link == (kind, prefix)
-            if target in view.nodes and (target or in_hand):
-                styles = ("dashed", "arrowhead") if kind == "fail" else ("blue-link", "blue-head")
-                bow = min(16, 8 + dist(places[prefix], places[target]) / 12) * (1 if kind == "fail" else 1.8)
-                yield from arrow(
-                    *(("orange-link", "orange-head") if in_hand else styles), (x, y), places[target], bow
-                )
-
-
-def _slots(paths: Sequence[str]) -> dict[str, Point]:
-    children: dict[str, dict[str, None]] = defaultdict(dict)
-    for word in paths:
-        for depth in range(len(word)):
-            children[word[:depth]][word[: depth + 1]] = None
-    return tree_places("", children.__getitem__, centred=False)
 
 
 def _few_prefixes(words: Iterable[str]) -> list[str]:
@@ -340,10 +259,6 @@ def _quoted(text: str) -> str:
 
 def _named(prefix: str) -> str:
     return _quoted(prefix) if prefix else "the root"
-
-
-def _cost(cost: float) -> str:
-    return str(cost) if cost < inf else "∞"
 
 
 LESSON = AutomatonLesson
