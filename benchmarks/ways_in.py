@@ -53,17 +53,23 @@ def network_files(size: int) -> None:
     listed = table_file(f"named-{size}.edges", lambda: named_edges(size), " ")
     some = ",".join(named_edges(size)[0])
     read_csv = python(NETWORKX + "nx.read_edgelist(sys.argv[1], delimiter=',')", sheet)
-    for name, peer, arguments in (
-        ("CSV, all protected", read_csv, [sheet, "--protect-all"]),
-        (
-            "CSV, two protected, `--output`",
-            read_csv,
-            [sheet, "--protect", some, "--output", cached("rest.csv")],
-        ),
-        ("CSV, all protected, `--witness`", read_csv, [sheet, "--protect-all", "--witness"]),
-        ("edge list", python(NETWORKX + "nx.read_edgelist(sys.argv[1])", listed), [listed, "--protect-all"]),
-    ):
-        compare(name, size, "NetworkX, reading only", peer, process([UPSOLVE, "cycles", *arguments]))
+    options = {
+        "CSV, all protected": ["--protect-all"],
+        "CSV, two protected, `--output`": ["--protect", some, "--output", cached("rest.csv")],
+        "CSV, all protected, `--witness`": ["--protect-all", "--witness"],
+    }
+    commands = [process([UPSOLVE, "cycles", sheet, *arguments]) for arguments in options.values()]
+    theirs, *timings = race(read_csv, *commands, agree=False)
+    for name, own in zip(options, timings, strict=True):
+        row(name, f"{size:,}", "NetworkX, reading only", theirs, own, ratio(theirs, own))
+    peer = python(NETWORKX + "nx.read_edgelist(sys.argv[1])", listed)
+    compare(
+        "edge list",
+        size,
+        "NetworkX, reading only",
+        peer,
+        process([UPSOLVE, "cycles", listed, "--protect-all"]),
+    )
 
 
 def graphml_file(size: int) -> None:
