@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from os import PathLike
+    from types import ModuleType
     from typing import Any
 
     from upsolve.segment.kernels.splitter import Splitter
@@ -136,10 +137,9 @@ class Lexicon(Record):
     def solve(self, text: str) -> Segmentation | None:
         """The cheapest spelling, or None. Time is linear in the text and the matches in it."""
         found = self._splitter.solve(text)
-        return found and self._result(text, *found)  # type: ignore[return-value]
-
-    def _result(self, text: str, cost: Any, pieces: Any, found: Any) -> Segmentation:
-        return Segmentation(cost=cost, pieces=pieces, text=text, _found=found, _lexicon=self)
+        if found is None:
+            return None
+        return Segmentation(cost=found[0], pieces=found[1], text=text, _found=found[2], _lexicon=self)
 
     def split(self, text: str) -> list[str]:
         """The pieces alone. Raises InputError if the text cannot be spelled."""
@@ -170,12 +170,30 @@ class Lexicon(Record):
         best = self.solve(text if isinstance(text, str) else "".join(text))
         return best.cost if best else None
 
-    def best(self, text: str, k: int) -> list[Segmentation]:
-        """The `k` cheapest spellings, or as many as there are; the first is `solve`'s. Time is k texts'."""
-        from upsolve.segment.lexicon.ranking import cheapest
+    @lazy
+    def _ranking(self) -> ModuleType:
+        """An import statement in each call would add a fifth to a short one."""
+        from upsolve.segment.lexicon import ranking
 
-        found = cheapest(self._splitter, text, k)
-        return [self._result(text, *one) for one in found]
+        return ranking
+
+    def best(self, text: str, k: int) -> list[Segmentation]:
+        """The `k` cheapest spellings, or as many as there are; the first is `solve`'s.
+
+        Takes time in proportion to `k` and to the text.
+        """
+        found: list[Segmentation] = self._ranking.best(self._splitter, text, k, Segmentation, self)
+        return found
+
+    def sample(self, text: str, alpha: float = 0.1, *, seed: int | None = None) -> Segmentation | None:
+        """A spelling drawn in proportion to exp(-alpha * cost), or None if there is none.
+
+        Without a seed, `random` gives one.
+        """
+        drawn: Segmentation | None = self._ranking.sample(
+            self._splitter, text, alpha, seed, Segmentation, self
+        )
+        return drawn
 
     def split_batch(self, texts: Iterable[str], *, threads: int | None = None) -> list[list[str]]:
         """`split` for each text, on all cores."""

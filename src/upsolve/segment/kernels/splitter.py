@@ -140,7 +140,7 @@ class Splitter:
         self.give_back(work)
         return terms
 
-    def solve(self, text: object) -> tuple[object, ...] | None:
+    def solve(self, text: object) -> tuple | None:
         """The cost and `described`, or None."""
         exact = self.checked(text)
         work = self.solved(exact, True)
@@ -157,14 +157,6 @@ class Splitter:
     def searched(self, text: object) -> Pieces:
         """Scratch space of the caller's own, whose `lattice` is this text's."""
         return self.solved(self.checked(text), True)
-
-    def along(self, work: Pieces, text: str, trail: list[int]) -> tuple[object, ...]:
-        """`described` for another path through a `searched` text."""
-        for at in range(len(trail)):
-            work.trail[at] = trail[at]
-        work.count = work.spelled_size = work.spelled_read = 0
-        work.emit(len(trail) // 2)
-        return self.described(work, text)
 
     def batch(self, texts: list[object], form: str) -> object:
         """For each text its "pieces" or its "ids"; or, "flat", all the ids and where each text's end."""
