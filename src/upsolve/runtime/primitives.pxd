@@ -11,7 +11,7 @@ cdef extern from *:
     #ifdef _MSC_VER
     #include <intrin.h>
     #define __builtin_prefetch(address, ...) ((void)(address))
-    static int __builtin_ctzll(unsigned long long word) { unsigned long at; _BitScanForward64(&at, word); return at; }
+    static inline int __builtin_ctzll(unsigned long long word) { unsigned long at; _BitScanForward64(&at, word); return at; }
     #endif
     #if PY_BIG_ENDIAN
     #error "upsolve needs a little-endian machine"
@@ -60,12 +60,12 @@ cdef extern from *:
     """
     #if defined(__x86_64__) && defined(__linux__)
     #include <cpuid.h>
-    static inline unsigned upsolve_cpuid(unsigned leaf, int which) {
+    CYTHON_UNUSED static inline unsigned upsolve_cpuid(unsigned leaf, int which) {
         unsigned registers[4] = {0};
         __get_cpuid_count(leaf, 0, registers, registers + 1, registers + 2, registers + 3);
         return registers[which];
     }
-    static inline unsigned upsolve_xgetbv(void) {
+    CYTHON_UNUSED static inline unsigned upsolve_xgetbv(void) {
         unsigned low, high;
         __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
         return low;
@@ -224,7 +224,7 @@ cdef extern from *:
     #include <unistd.h>
     static const char *upsolve_last_words;
     static int upsolve_last_status;
-    static inline void upsolve_on_bus_error(int number) {
+    CYTHON_UNUSED static inline void upsolve_on_bus_error(int number) {
         static int entered;
         while (__sync_lock_test_and_set(&entered, 1)) pause();  /* several threads may fault at once */
         ssize_t ignored = write(2, upsolve_last_words, strlen(upsolve_last_words));

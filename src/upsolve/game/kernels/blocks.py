@@ -100,15 +100,15 @@ def fill_bundle(
         move_in_head(head, ring, capacity, scratch, lane % SIDE * stride, stride)
         if lane % SIDE == SIDE - 1 or lane == lanes - 1:
             for square in range(stride // SIDE):
-                transpose(
-                    scratch, square * SIDE, stride, tile + square * SIDE * LANES + (lane & -SIDE), LANES
-                )
+                tail = square * SIDE
+                transpose(scratch, tail, stride, tile + tail * LANES + lane // SIDE * SIDE, LANES)
     # Spare lanes hold old values. They cannot overflow: no move lowers one, or raises it far past `never`.
     move_in_tails(head, ring, scratch, tile, LANES)
     for lane in range(lanes):
         if lane % SIDE == 0:
             for square in range(stride // SIDE):
-                transpose(scratch, tile + square * SIDE * LANES + lane, LANES, square * SIDE, stride)
+                tail = square * SIDE
+                transpose(scratch, tile + tail * LANES + lane, LANES, tail, stride)
         copy_items(scratch, lane % SIDE * stride, ring, starts[lane], rooms[lane], streaming)
     return lanes
 

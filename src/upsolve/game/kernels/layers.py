@@ -199,7 +199,8 @@ class Head:
 
     def __init__(self, layer: Layer, later: Layer) -> None:
         self.board, self.layer, self.later = layer.board, layer, later
-        self.group, self.rows, self.resume = 0, 0, False
+        self.group = self.rows = self.cross_source = self.cross_gain = 0
+        self.resume = False  # whether `stones` holds an earlier head of this group
         if not cy.compiled:
             self.stones, self.sources, self.gains = [0] * 64, [0] * 64, [0] * 64
 
