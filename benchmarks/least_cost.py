@@ -1,9 +1,14 @@
-"""Cheapest cuts of real water networks, beside a plain integer program, and of large grids."""
+"""Cheapest cuts of water networks, beside a plain integer program, and of road networks and large grids.
 
+For the roads, set UPSOLVE_ROADS to a folder with files of github.com/bstabler/TransportationNetworks.
+"""
+
+import os
 import random
 import time
 import zipfile
 from functools import partial
+from pathlib import Path
 
 import highspy
 import networkx as nx
@@ -13,6 +18,7 @@ from harness import call, downloaded, race, ratio, row, table
 from upsolve import cycles
 
 Edges = list[tuple[str, str]]
+GAP_HEADINGS = "edges", "protected", "time limit", "time", "gap"
 
 
 def water_network(name: str) -> tuple[Edges, list[float], list[str]]:
@@ -71,7 +77,7 @@ def gap(cut: cycles.Cut) -> str:
 
 
 def water(quick: bool) -> None:
-    limit = 1 if quick else 60
+    limit = 1 if quick else 15
     headings = "network", "protected", "seed", "cost", "gap", "upsolve", "plain integer program", "ratio"
     table("Least cost: water networks, pipe length as cost", *headings)
     for name, count in [("ky4", 5)] if quick else [("Net6", 30), ("ky4", 100), ("Net6", 100)]:
@@ -89,19 +95,46 @@ def water(quick: bool) -> None:
             row(name, count, seed, f"{cut.cost:,.2f}", gap(cut), ours, *peer)
 
 
+def road_network(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The streets and lengths of a TNTP file, where a two-way street is listed in each direction."""
+    lengths: dict[tuple[int, ...], float] = {}
+    for fields in map(str.split, path.read_text("latin-1").splitlines()):
+        if fields and fields[0].isdecimal():
+            lengths.setdefault(tuple(sorted(map(int, fields[:2]))), float(fields[3]))
+    return np.array(list(lengths)), np.array(list(lengths.values()))
+
+
+def gap_row(name: str, edges: np.ndarray, costs: np.ndarray, share: float, limit: int) -> None:
+    vertices = np.unique(edges)
+    protected = vertices[np.random.default_rng(1).random(len(vertices)) < share]
+    ours = call(partial(cycles.solve, edges, protected, costs=costs, time_limit=limit))()
+    row(name, f"{len(edges):,}", f"{share:.0%}", f"{limit} s", ours, gap(ours.result))
+
+
+def roads(quick: bool) -> None:
+    if quick or not (folder := os.environ.get("UPSOLVE_ROADS")):
+        return
+    table("Least cost: road networks, length as cost", "network", *GAP_HEADINGS)
+    for name in "ChicagoRegional", "Philadelphia":
+        streets = road_network(next(Path(folder).rglob(f"{name}_net.tntp")))
+        for share in 0.05, 0.25, 0.5:
+            gap_row(name, *streets, share, 5)
+
+
 def grids(quick: bool) -> None:
-    table("Least cost: square grids, costs 1 to 1,000", "edges", "protected", "time limit", "time", "gap")
-    cases = [(10, 0.05, 1)] if quick else [(30, 0.05, 10), (100, 0.05, 10), (707, 0.05, 10), (707, 1, 10)]
-    for side, share, limit in cases:
-        rng, grid = np.random.default_rng(1), np.arange(side * side).reshape(side, side)
+    table("Least cost: square grids, costs 1 to 1,000", "side", *GAP_HEADINGS)
+    cases = [(30, 0.05, 10), (100, 0.05, 5), (100, 0.25, 5), (100, 0.5, 5), (707, 0.05, 60), (707, 1, 10)]
+    for side, share, limit in [(10, 0.05, 1)] if quick else cases:
+        grid = np.arange(side * side).reshape(side, side)
         edges = np.concatenate(
             [np.stack((rows[:-1], rows[1:]), -1).reshape(-1, 2) for rows in (grid, grid.T)]
         )
-        protected, costs = grid[rng.random(grid.shape) < share], rng.integers(1, 1001, len(edges))
-        ours = call(partial(cycles.solve, edges, protected, costs=costs, time_limit=limit))()
-        row(f"{len(edges):,}", f"{share:.0%}", f"{limit} s", ours, gap(ours.result))
+        rng = np.random.default_rng(1)
+        rng.random(grid.shape)  # the draws that choose the protected vertices
+        gap_row(str(side), edges, rng.integers(1, 1001, len(edges)), share, limit)
 
 
 def run(quick: bool) -> None:
     water(quick)
+    roads(quick)
     grids(quick)

@@ -18,7 +18,7 @@ from scipy import optimize
 
 from upsolve import InputError, cycles
 from upsolve.cycles import reference
-from upsolve.cycles.least_cost import block, lagrangian, planner, relaxation, search, solve
+from upsolve.cycles.least_cost import block, lagrangian, reduce, relaxation, search, solve
 from upsolve.cycles.least_cost.certificate import Suggestion, certify
 from upsolve.cycles.least_cost.weighted import WeightedGraph
 from upsolve.cycles.verify import verify
@@ -253,11 +253,18 @@ def test_a_grid_is_within_a_hundredth_without_the_search(monkeypatch, share, kin
 
 def test_a_graph_too_large_to_reduce_is_still_improved(monkeypatch):
     without_the_search(monkeypatch)
-    monkeypatch.setattr(planner, "MAX_REDUCED", 100)
+    monkeypatch.setattr(reduce, "MAX_REDUCED", 100)
     edges, protected, costs = case = random_network(0, 100, 200, 20)
     first, cut = (cycles.solve(edges, protected, costs=costs, time_limit=limit) for limit in (0, None))
     assert first.lower_bound < cut.lower_bound <= check(cut, *case) < first.cost
     assert none_can_be_spared(cut, edges, protected)
+
+
+def test_a_large_graph_is_reduced_only_if_much_would_go(monkeypatch):
+    monkeypatch.setattr(reduce, "_ALWAYS_REDUCED", 1000)
+    few, many = weighted(*grid(40, 0.05)), weighted(*grid(40, 0.5))
+    assert not reduce.worth_reducing(few, np.arange(few.size))
+    assert reduce.worth_reducing(few, np.arange(1000)) and reduce.worth_reducing(many, np.arange(many.size))
 
 
 def test_threads_change_nothing_and_progress_stays_on_the_callers(monkeypatch):
@@ -268,10 +275,13 @@ def test_threads_change_nothing_and_progress_stays_on_the_callers(monkeypatch):
     costs = [cost + 1 for part in grids for cost in part[2]]
 
     def run(threads):
-        monkeypatch.setenv("UPSOLVE_THREADS", str(threads))
         calls = []
         cut = cycles.solve(
-            edges, protected, costs=costs, progress=lambda *pair: calls.append((get_ident(), pair))
+            edges,
+            protected,
+            costs=costs,
+            threads=threads,
+            progress=lambda *pair: calls.append((get_ident(), pair)),
         )
         return cut, calls
 

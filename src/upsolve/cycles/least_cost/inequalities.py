@@ -45,7 +45,7 @@ class Separator:
         self.random = np.random.default_rng(0)
         self.guarded = np.flatnonzero(graph.guarded)
         self.at_guarded = np.bincount(graph.ends[self.guarded].ravel(), minlength=graph.order) > 0
-        self.most_rows = max(10, _EFFORT // graph.size)
+        self.max_rows = max(10, _EFFORT // graph.size)
 
     def _lengths(self, shares: Array) -> Array:
         """Among equals, paths of fewer edges make stronger inequalities."""
@@ -54,7 +54,7 @@ class Separator:
     def cycles(self, shares: Array) -> Iterator[Row]:
         """For each guarded edge, the cycle through it of which least is cut."""
         lengths = self._lengths(shares)
-        for edge in self.random.permutation(self.guarded)[: self.most_rows].tolist():
+        for edge in self.random.permutation(self.guarded)[: self.max_rows].tolist():
             ends, length = self.graph.ends[edge], lengths[edge]
             lengths[edge] = 1
             self.paths.spread(ends[:1], lengths, 1 - length, ends[1])
@@ -80,7 +80,7 @@ class Separator:
         one, other = graph.ends[order].T.astype(np.intp, order="C")
         union = np.zeros(graph.order, bool)
         rows = []
-        for members, _ in found[: self.most_rows]:
+        for members, _ in found[: self.max_rows]:
             inside = np.zeros(graph.order, bool)
             inside[members] = union[members] = True
             row = graph.skeleton(order[inside[one] & inside[other]])

@@ -126,7 +126,7 @@ class Lagrangian:
         terms, owners = np.append(self._loads[::2] + self._loads[1::2], -self._prices), clusters.owners()
         excess = np.bincount(owners, terms[clusters.items], len(clusters.sizes)).astype(float)
         penalties = 2 * self._penalty / clusters.sizes
-        self._ascent.set_clusters(first, owners.take(places), penalties, clusters.values, excess)
+        self._ascent.set_clusters(first, owners[np.asarray(places)], penalties, clusters.values, excess)
         paid = np.bincount(rows.items, rows.values[rows.owners()], graph.size).astype(float)
         starts = np.append(0, rows.sizes.cumsum()).astype(np.int32)
         self._ascent.set_rows(starts, rows.items, rows.ranks.astype(float), rows.values, paid)

@@ -9,14 +9,12 @@ from operator import call
 import numpy as np
 
 from upsolve.cycles.least_cost.block import Block
-from upsolve.cycles.least_cost.reduce import Reduction
+from upsolve.cycles.least_cost.reduce import Reduction, worth_reducing
 from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 from upsolve.runtime.threads import pipeline
 
-# In edges. Past the first two, steps would take too much time or memory.
-MAX_REDUCED = 10**6  # of the blocks in doubt
-MAX_BLOCK = 5 * 10**6
-_ROUND = 50_000  # of the blocks that work at once; never set by the threads, so that they change no result
+MAX_BLOCK = 5 * 10**6  # edges; with more, steps would be too long for the time limit and for Ctrl-C
+_ROUND = 50_000  # edges of the blocks that work at once; the same for any threads, so results are too
 
 
 class Estimate:
@@ -68,8 +66,8 @@ class Planner:
 
     def steps(self) -> Iterator[None]:
         yield
-        rest = self._first
-        if 0 < len(doubtful := rest.doubtful_edges()) <= MAX_REDUCED:
+        rest, doubtful = self._first, self._first.doubtful_edges()
+        if worth_reducing(self.graph, doubtful):
             rest = yield from self._reduce(doubtful)
             yield
         unfinished: deque[Block] = deque()

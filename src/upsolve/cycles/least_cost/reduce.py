@@ -9,10 +9,21 @@ import numpy as np
 
 from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
-_MOST_NEIGHBOURS = 24  # a busier vertex is not examined, so that hubs take no quadratic time
+_MAX_NEIGHBOURS = 24  # a busier vertex is not examined, so that hubs take no quadratic time
 _STEP = 2000  # edges or vertices between looks at the clock
+MAX_REDUCED = 10**6  # edges; more would take too much memory
+_ALWAYS_REDUCED = 10**5  # edges, which take under a second
 
 Bundle = tuple[int, list[int]]  # a cost, and the original edges that are cut together for it
+
+
+def worth_reducing(graph: WeightedGraph, edges: Array) -> bool:
+    """The rules are slow, and mostly remove vertices with at most two free edges, so those must be common."""
+    if not _ALWAYS_REDUCED < len(edges) <= MAX_REDUCED:
+        return 0 < len(edges) <= MAX_REDUCED
+    vertices = np.count_nonzero(np.bincount(graph.ends[edges].ravel()))
+    free_degrees = np.bincount(graph.ends[edges[~graph.guarded[edges]]].ravel())
+    return bool(np.count_nonzero(free_degrees > 2) < 0.75 * vertices)
 
 
 class Reduction:
@@ -75,7 +86,7 @@ class Reduction:
     def _examine(self, vertex: int) -> None:
         """Contract the vertex's dearest edge, if any cut of it could be traded for others at the vertex."""
         links = self._around.get(vertex)
-        if not links or len(links) > _MOST_NEIGHBOURS:
+        if not links or len(links) > _MAX_NEIGHBOURS:
             return
         dearest = max(links, key=lambda link: (links[link][0], not link[1]))
         into, guarded = dearest

@@ -19,7 +19,7 @@ _BITS = 40  # of the rounded costs; so sums over millions of edges or entries fi
 _HIGHS_UNIT = 2.0**24  # brings them to a size that suits HiGHS's tolerances
 _SLICE = 0.2  # seconds for which HiGHS runs at a time, since it ignores Ctrl-C
 _PATIENCE = 5  # solutions for which a row may stay slack
-_MOST_NEW_ROWS = 100
+_MAX_NEW_ROWS = 100
 
 
 class Relaxation:
@@ -62,7 +62,7 @@ class Relaxation:
             if (shortfall := least - float(self.shares[edges].sum())) > SLIGHT:
                 scored[edges.tobytes()] = shortfall**2 / len(edges), (edges, least)
         best = [row for _, row in sorted(scored.values(), key=lambda pair: -pair[0])]
-        del best[max(_MOST_NEW_ROWS, len(self.costs) // 10) :]
+        del best[max(_MAX_NEW_ROWS, len(self.costs) // 10) :]
         if best:
             self._drop_idle_rows()
             entries, sizes, lows = _packed(best)

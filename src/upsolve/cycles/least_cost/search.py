@@ -13,7 +13,7 @@ from upsolve.cycles.least_cost.relaxation import Relaxation
 from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
 _KEPT, _UNDECIDED, _CUT = 0, 1, 2
-_MOST_SKELETONS, _ENOUGH_ROWS = 10, 50  # in one round
+_MAX_SKELETONS, _ENOUGH_ROWS = 10, 50  # in one round
 
 
 class Search:
@@ -53,7 +53,8 @@ class Search:
         history: list[int] = []  # the program's bound after each round
         tight = False
         while True:
-            self.lower_bound = min(bound, self.best[0], *(branch[0] for branch in self._waiting[:1]))
+            others = self._waiting[0][0] if self._waiting else bound
+            self.lower_bound = min(bound, others, self.best[0])
             yield
             spent = graph.cost(choices == _CUT)
             budget = self.best[0] - spent
@@ -94,7 +95,7 @@ class Search:
         """Add rows that the solution breaks, and say whether any were found."""
         shares, separator = self._program.shares, self._separator
         rows = list(separator.cycles(shares))
-        for attempt in range(_MOST_SKELETONS):
+        for attempt in range(_MAX_SKELETONS):
             yield
             rows += yield from separator.subtours(shares)
             if attempt and len(rows) > _ENOUGH_ROWS:

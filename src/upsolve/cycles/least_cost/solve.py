@@ -21,7 +21,7 @@ from upsolve.runtime.memory import require
 from upsolve.runtime.threads import thread_count
 
 MAX_EDGES = 10**8
-_MOST_SHOWN = 20
+_MAX_SHOWN = 20
 
 
 class CheapestCut(Record):
@@ -33,14 +33,6 @@ class CheapestCut(Record):
     lower_bound: Any
     optimal: bool
     interrupted: bool
-
-
-def cheapest_cut(
-    graph: Graph, costs: Any, time_limit: Any, progress: Callable[[Any, Any], object] | None
-) -> dict[str, Any]:
-    fields = dict(vars(least_cost_cut(graph, costs, time_limit, progress, None)))
-    positions = fields.pop("positions")
-    return {"count": len(positions), "_positions": positions, **fields}
 
 
 def least_cost_cut(
@@ -116,8 +108,8 @@ def _require_a_cut(graph: Graph, weighted: WeightedGraph, uncuttable: Array) -> 
     paths = weighted.paths()[0]
     paths.spread(np.array([one], np.int32), np.where(uncuttable & ~closing, 1, np.inf), np.inf, other)
     cycle = [other, *weighted.ends.ravel()[paths.way_back(other)].tolist(), other]
-    names = [quote(graph.name(vertex)) for vertex in cycle[:_MOST_SHOWN]]
+    names = [quote(graph.name(vertex)) for vertex in cycle[:_MAX_SHOWN]]
     raise InputError(
         f"no cut exists: protected vertex {names[0]} is on a cycle of edges that all cost inf: "
-        + " - ".join(names + ["..."] * (len(cycle) > _MOST_SHOWN))
+        + " - ".join(names + ["..."] * (len(cycle) > _MAX_SHOWN))
     )
