@@ -21,25 +21,36 @@ NOT_ALONE = cy.declare(cy.const[cy.int], 4)
 PATIENCE = cy.declare(cy.const[cy.int], 0x3FFFFFF)  # steps between looks for Ctrl-C
 
 
-def sweep(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> tuple[int, int, int]:
-    """Fill `reach`. Returns the number of reachable intervals, and the ends of the first shortest.
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(-1, check=False)
+def mark_far(
+    radius: cy.const[cy.int][::1], middle: cy.const[cy.int][::1], through: cy.bint, reach: cy.uchar[::1]
+) -> cy.int:
+    """An edge reaches a crease if it can fold there from the nearest crease that it reaches."""
+    edge: cy.Py_ssize_t = len(radius) - 1
+    for crease in range(len(radius) - 1, 0, -1):
+        longest: cy.int = max(radius[crease], middle[crease - 1]) if through else radius[crease]
+        reached: cy.bint = crease + longest >= edge
+        edge = crease if reached else edge
+        reach[crease] = FAR * reached
+        if crease & PATIENCE == 0:
+            check_signals()
+    return 0
 
-    An edge reaches a crease if it can fold there from the nearest crease that it reaches.
-    """
+
+def sweep(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> tuple[int, int, int]:
+    """Fill `reach`. Returns the number of reachable intervals, and the ends of the first shortest."""
     lines = len(radius) - 1
-    edge: cy.Py_ssize_t = lines
+    edge: cy.Py_ssize_t = 0
     nears: cy.longlong = 1
     intervals: cy.longlong = 0
     low: cy.Py_ssize_t = 0
     shortest: cy.Py_ssize_t = lines + 1
     with cy.nogil:
-        for crease in range(lines, 0, -1):
-            reached: cy.bint = crease + radius[crease] >= edge
-            edge = crease if reached else edge
-            reach[crease] = FAR * reached
-            if crease & PATIENCE == 0:
-                check_signals()
-        reach[0], edge = NEAR, 0
+        mark_far(radius, radius, False, reach)
+        reach[0] = NEAR
         for crease in range(1, lines + 1):
             if reach[crease]:
                 intervals += nears
@@ -58,50 +69,71 @@ def sweep(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> tuple[int, int
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def is_half_of_a_pair(radius: cy.const[cy.int][::1], reach: cy.uchar[::1], line: cy.Py_ssize_t) -> cy.bint:
-    """Whether a line, both of whose edges are reached, equals a neighbour whose outer edge is too."""
-    # A crease with a positive radius has a line on each side, so these indices exist.
-    return (radius[line + 1] > 0 and reach[line + 2] & FAR != 0) or (
-        radius[line] > 0 and reach[line - 1] & NEAR != 0
-    )
+def has_both(reach: cy.const[cy.uchar][::1], low: cy.Py_ssize_t, high: cy.Py_ssize_t) -> cy.uchar:
+    """1 if the near edge reaches `low` and the far edge `high`, and otherwise 0."""
+    return (reach[low] & NEAR != 0) & (reach[high] & FAR != 0)
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def mark_unpaired(radius: cy.const[cy.int][::1], reach: cy.uchar[::1]) -> cy.Py_ssize_t:
+    """Set NOT_ALONE, in a strip of two or more lines. Returns how many lines have it."""
+    lines = len(radius) - 1
+    count: cy.Py_ssize_t = 0
+    with_last: cy.uchar = 0  # whether this line and the one before are an equal pair that is reached
+    for line in range(lines):
+        with_next: cy.uchar = (radius[line + 1] > 0) & has_both(reach, line, min(line + 2, lines))
+        unpaired: cy.uchar = has_both(reach, line, line + 1) & ~(with_last | with_next)
+        reach[line] |= NOT_ALONE * unpaired
+        count += unpaired
+        with_last = with_next
+    return count
 
 
 def sweep_through(
     radius: cy.const[cy.int][::1], middle: cy.const[cy.int][::1], reach: cy.uchar[::1]
 ) -> tuple[int, int, int]:
-    """`sweep`, with folds through cells too. A line is left alone only by folding a pair of equal lines."""
+    """`sweep`, with folds through cells too. A line is left alone only by folding a pair of equal lines.
+
+    In a strip of few colours these folds reach creases at random, so the passes avoid branches.
+    """
     lines = len(radius) - 1
-    edge: cy.Py_ssize_t = lines
-    earlier: cy.Py_ssize_t = -lines  # where the near edge was before `edge`; at first, too far to count
+    edge: cy.Py_ssize_t = 0
     nears: cy.longlong = 1
     intervals: cy.longlong = 0
-    low: cy.Py_ssize_t = 0
-    shortest: cy.Py_ssize_t = lines + 1
     with cy.nogil:
-        for crease in range(lines, 0, -1):
-            reached: cy.bint = crease + max(radius[crease], middle[crease - 1]) >= edge
-            edge = crease if reached else edge
-            reach[crease] = FAR * reached
-            if crease & PATIENCE == 0:
-                check_signals()
-        reach[0], edge = NEAR, 0
+        mark_far(radius, middle, True, reach)
+        reach[0] = NEAR
         for crease in range(1, lines + 1):
-            if reach[crease]:
-                start: cy.Py_ssize_t = edge
-                if edge == crease - 1 and lines > 1 and not is_half_of_a_pair(radius, reach, edge):
-                    reach[edge] |= NOT_ALONE
-                    start = earlier
-                    intervals -= 1
-                intervals += nears
-                if crease - start < shortest:
-                    low, shortest = start, crease - start
-            if crease - max(radius[crease], middle[crease]) <= edge:
-                reach[crease] |= NEAR
-                earlier, edge = edge, crease
-                nears += 1
+            intervals += nears * (reach[crease] != 0)
+            reached: cy.bint = crease - max(radius[crease], middle[crease]) <= edge
+            edge = crease if reached else edge
+            reach[crease] |= NEAR * reached
+            nears += reached
             if crease & PATIENCE == 0:
                 check_signals()
-    return intervals, low, low + shortest
+        if lines > 1:
+            intervals -= mark_unpaired(radius, reach)
+    low, high = first_shortest(reach)
+    return intervals, low, high
+
+
+def first_shortest(reach: cy.const[cy.uchar][::1]) -> tuple[int, int]:
+    edge: cy.Py_ssize_t = 0
+    earlier: cy.Py_ssize_t = -len(reach)  # where the near edge was before `edge`; at first, too far to count
+    low: cy.Py_ssize_t = 0
+    shortest: cy.Py_ssize_t = len(reach)
+    with cy.nogil:
+        for crease in range(1, len(reach)):
+            start: cy.Py_ssize_t = earlier if reach[crease - 1] & NOT_ALONE else edge
+            if reach[crease] & FAR and crease - start < shortest:
+                low, shortest = start, crease - start
+                if shortest == 1:
+                    break
+            if reach[crease] & NEAR:
+                earlier, edge = edge, crease
+    return low, low + shortest
 
 
 def route(

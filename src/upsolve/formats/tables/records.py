@@ -71,6 +71,7 @@ def closes_its_quotes(line: str, separator: str) -> bool:
 
 
 class _Grammar(Record):
+    needless: re.Pattern[str]  # a line that means the same without its quotes, and has no padding
     closed: re.Pattern[str]  # text that does not end inside quotes
     cell: re.Pattern[str]  # the opening quote, what it quotes, and what follows up to a separator
 
@@ -81,7 +82,9 @@ def _grammar(separator: str) -> _Grammar:
     padding = "" if separator == BLANKS else f"[{PADDING.replace(separator, '')}]*+"
     inside, rest = '(?:[^"]++|"")*+', f"[^{marks}]*+"
     cell = f'(?:{padding}"{inside}"|(?!{padding}")){rest}'
+    simple = f'(?:"[^"{marks}]*+"|[^"{marks}{PADDING}]*+)'
     return _Grammar(
+        needless=re.compile(f"{simple}(?:{separator}{simple})*+[\r\n]*"),
         closed=re.compile(f"{cell}(?:[{marks}]{cell})*+"),
         cell=re.compile(f'(?:{padding}(")({inside})")?({rest})[{marks}]'),
     )
@@ -92,6 +95,8 @@ def _quoted_record(
 ) -> tuple[Row, str, int] | None:
     """The cells, text and number of lines of the record that starts at `first`; None if quotes are text."""
     grammar, parts = _grammar(separator), [first]
+    if separator != BLANKS and grammar.needless.fullmatch(first):
+        return first.rstrip("\r\n").replace('"', "").split(separator), first, 1
     closed = bool(grammar.closed.fullmatch(first))
     if not closed and is_comment(first, separator):
         return None

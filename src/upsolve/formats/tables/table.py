@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
 
 from upsolve.errors import InputError, counted, quote
 from upsolve.formats.source import Source
 from upsolve.formats.suffixes import TABLE_SUFFIXES
-from upsolve.formats.tables.layout import SAMPLE, IsHeader, Layout, plain, usual_width
+from upsolve.formats.tables.layout import SAMPLE, Layout, plain, usual_width
 from upsolve.formats.tables.numerals import read_numbers
 from upsolve.formats.tables.records import Row, Rows
 from upsolve.formats.tables.writing import write_table
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 LARGE = 1 << 20  # bytes; a smaller table is read in less time than PyArrow takes to load
 
 
-class Table:
+class Table(ABC):
     """Cells are text. Rows count from 0, below the titles and the header, without empty rows and comments.
 
     A line is where a row stands in its file, from 1: a line of text, or a row of a worksheet or of Parquet.
@@ -38,24 +39,16 @@ class Table:
     margin = 0, 0  # the empty rows above a worksheet's cells, and the empty columns on their left
     suffixes = TABLE_SUFFIXES  # what `subset` can write
 
-    def __new__(cls, *arguments: Any, **options: Any) -> Table:  # until every caller uses read_table
-        return super().__new__(cls.__subclasses__()[0] if cls is Table else cls)
-
-    def __init__(
-        self, source: Source, data: bytes, is_header: IsHeader | None = None, comments: bool = True
-    ) -> None:
-        raise NotImplementedError
-
     def _lay_out(self, layout: Layout) -> None:
         self.header, self.width, self.first_line = layout.header, layout.width, layout.first_line
 
+    @abstractmethod
     def records(self, first_line: int) -> Iterator[tuple[int, Row]]:
         """The line and cells of each row from `first_line` on, however many cells it has."""
-        raise NotImplementedError
 
+    @abstractmethod
     def grid(self) -> Iterator[tuple[int, Row]]:
         """Like `records` from the top, with the rows whose cells are all empty."""
-        raise NotImplementedError
 
     def fills(self) -> dict[tuple[int, int], str]:
         """The colours of a worksheet's cells, by row and column from A1."""
