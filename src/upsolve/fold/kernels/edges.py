@@ -120,19 +120,18 @@ def sweep_through(
 
 
 def first_shortest(reach: cy.const[cy.uchar][::1]) -> tuple[int, int]:
-    edge: cy.Py_ssize_t = 0
-    earlier: cy.Py_ssize_t = -len(reach)  # where the near edge was before `edge`; at first, too far to count
+    for line in range(len(reach) - 1):
+        if has_both(reach, line, line + 1) & (reach[line] & NOT_ALONE == 0):
+            return line, line + 1
+    edge: cy.Py_ssize_t = 0  # the last place of the near edge that is at least two lines back
     low: cy.Py_ssize_t = 0
     shortest: cy.Py_ssize_t = len(reach)
-    with cy.nogil:
-        for crease in range(1, len(reach)):
-            start: cy.Py_ssize_t = earlier if reach[crease - 1] & NOT_ALONE else edge
-            if reach[crease] & FAR and crease - start < shortest:
-                low, shortest = start, crease - start
-                if shortest == 1:
-                    break
-            if reach[crease] & NEAR:
-                earlier, edge = edge, crease
+    for crease in range(2, len(reach)):
+        edge = crease - 2 if reach[crease - 2] & NEAR else edge
+        if (reach[crease] & FAR != 0) & (crease - edge < shortest):
+            low, shortest = edge, crease - edge
+            if shortest == 2:
+                break
     return low, low + shortest
 
 

@@ -8,7 +8,6 @@ from itertools import compress, islice
 
 from upsolve.errors import InputError, counted, quote
 from upsolve.formats.source import Source
-from upsolve.formats.suffixes import TABLE_SUFFIXES
 from upsolve.formats.tables.layout import SAMPLE, Layout, plain, usual_width
 from upsolve.formats.tables.numerals import read_numbers
 from upsolve.formats.tables.records import Row, Rows
@@ -37,7 +36,6 @@ class Table(ABC):
     size_by_arrow: int | None = None  # the number of rows, once `columns` has given Arrow arrays
     index_columns: Collection[int] = ()  # those that the file declares to be the rows' labels
     margin = 0, 0  # the empty rows above a worksheet's cells, and the empty columns on their left
-    suffixes = TABLE_SUFFIXES  # what `subset` can write
 
     def _lay_out(self, layout: Layout) -> None:
         self.header, self.width, self.first_line = layout.header, layout.width, layout.first_line
