@@ -190,7 +190,7 @@ def _solution(network: Network, cut: Cut) -> Solution:
     merged = cut._merged or cut
 
     def witness() -> list[str]:
-        names = [str(name) for edge in merged.removed for name in edge]
+        names = merged.graph.end_names(merged._positions)
         together = "".join(names)
         if not together.isprintable() or any(mark in together for mark in ' "#%'):
             names = list(map(_shown, names))

@@ -29,13 +29,14 @@ class ArrowNames(Sequence[str]):
         for start in range(0, len(self.array), 1 << 14):
             yield from self.array.slice(start, 1 << 14).to_pylist()
 
-    def at_ends(self, ends: memoryview, positions: Iterable[int]) -> list[list[str]]:
-        """The first ends of the edges at `positions`, and the second ends."""
-        import numpy
+    def take(self, vertices: memoryview) -> list[str]:
+        """The names of many vertices, which are 32-bit numbers."""
+        import pyarrow
 
-        chosen = positions if isinstance(positions, memoryview) else numpy.fromiter(positions, numpy.intp)
-        sides = numpy.asarray(ends).reshape(-1, 2)[numpy.asarray(chosen)].T.copy()
-        return [self.array.take(as_indices(side)).to_pylist() for side in sides]
+        indices = pyarrow.Array.from_buffers(
+            pyarrow.int32(), len(vertices), [None, pyarrow.py_buffer(vertices)]
+        )
+        return list(self.array.take(indices).to_pylist())
 
     def any_ends_with(self, ending: str) -> bool:
         from pyarrow import compute
@@ -77,9 +78,3 @@ class Numerals(Sequence[str]):
                 name: self.numbers.index(number) for number, name in wanted.items() if number in self.numbers
             }
         return {wanted[number]: vertex for vertex, number in enumerate(self.numbers) if number in wanted}
-
-
-def as_indices(numbers: Any) -> Any:
-    import pyarrow
-
-    return pyarrow.Array.from_buffers(pyarrow.int32(), len(numbers), [None, pyarrow.py_buffer(numbers)])

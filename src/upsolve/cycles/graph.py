@@ -54,30 +54,36 @@ class Graph(Record):
             return str(self.keys[position])
         return None
 
-    def only(self, positions: memoryview) -> Graph:
-        """The same vertices, with only the edges at `positions`. Costs are left to the caller."""
-        from upsolve.cycles.kernels.edges import take_edges
-
-        ends = zeros("i", 2 * len(positions))
-        take_edges(self.ends, positions, ends)
-        keys = self.keys and [self.keys[at] for at in positions]
-        edge_ids = self.edge_ids and [self.edge_ids[at] for at in positions]
-        return replace(self, ends=ends, keys=keys, edge_ids=edge_ids, costs=None)
-
     def is_protected(self, vertex: int) -> bool:
         return vertex <= self.protected if isinstance(self.protected, int) else bool(self.protected[vertex])
 
+    def only(self, positions: memoryview) -> Graph:
+        """The same vertices, with only the edges at `positions`. Costs are left to the caller."""
+        keys = self.keys and [self.keys[at] for at in positions]
+        edge_ids = self.edge_ids and [self.edge_ids[at] for at in positions]
+        return replace(self, ends=self._ends_at(positions), keys=keys, edge_ids=edge_ids, costs=None)
+
+    def end_names(self, positions: memoryview) -> list[Any]:
+        """The names of both ends of each edge at `positions`, one after the other."""
+        vertices, names = self._ends_at(positions), self.names
+        if names is None:
+            return vertices.tolist()
+        return names.take(vertices) if hasattr(names, "take") else list(map(names.__getitem__, vertices))
+
     def pairs(self, positions: Iterable[int]) -> tuple[tuple[Hashable, ...], ...]:
         """The edges at `positions`, as they were given: a multigraph's have their keys as well."""
-        ends, names, keys = self.ends, self.names, self.keys
-        if names is None:
+        chosen = positions if isinstance(positions, memoryview) else filled("i", list(positions))
+        if self.names is None:
             from upsolve.cycles.kernels.naming import numbered_pairs
 
-            return numbered_pairs(
-                ends, positions if isinstance(positions, memoryview) else filled("i", [*positions])
-            )
-        if hasattr(names, "at_ends"):
-            return tuple(zip(*names.at_ends(ends, positions), strict=True))
-        if keys is not None:
-            return tuple([(names[ends[2 * at]], names[ends[2 * at + 1]], keys[at]) for at in positions])
-        return tuple([(names[ends[2 * at]], names[ends[2 * at + 1]]) for at in positions])
+            return numbered_pairs(self._ends_at(chosen))
+        names = iter(self.end_names(chosen))
+        keys = [] if self.keys is None else [map(self.keys.__getitem__, chosen)]
+        return tuple(zip(names, names, *keys, strict=True))
+
+    def _ends_at(self, positions: memoryview) -> memoryview:
+        from upsolve.cycles.kernels.naming import take_edges
+
+        ends = zeros("i", 2 * len(positions))
+        take_edges(self.ends, positions, ends)
+        return ends

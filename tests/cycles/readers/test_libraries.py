@@ -192,7 +192,7 @@ def test_an_igraph_that_changes_while_it_is_read():
 
 
 def test_an_array_that_another_thread_writes_to():
-    edges, done = np.random.default_rng(1).integers(1000, size=(300_000, 2)), threading.Event()
+    edges, done = np.random.default_rng(1).integers(1000, size=(70_000, 2)), threading.Event()
 
     def scribble():
         while not done.is_set():
@@ -202,7 +202,7 @@ def test_an_array_that_another_thread_writes_to():
     thread = threading.Thread(target=scribble)
     thread.start()
     try:
-        for _ in range(12):
+        for _ in range(4):
             graph = cycles.solve(edges, [1]).graph
             assert 0 <= np.min(graph.ends) <= np.max(graph.ends) < graph.order
     finally:

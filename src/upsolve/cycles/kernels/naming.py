@@ -64,14 +64,19 @@ def mark_numbers(numbers: cy.const[cy.longlong][::1], marks: cy.uchar[::1]) -> i
     return stranger
 
 
-def numbered_pairs(ends: cy.const[cy.int][::1], positions: cy.const[cy.int][::1]) -> tuple:
-    """The edges at `positions`."""
-    pairs: list = [None] * len(positions)
+def take_edges(ends: cy.const[cy.int][::1], positions: cy.const[cy.int][::1], taken: cy.int[::1]) -> None:
+    """Fill `taken` with the ends of the edges at `positions`, which a pickle may have supplied."""
     for index in range(len(positions)):
         at: cy.Py_ssize_t = positions[index]
-        if not 0 <= 2 * at < len(ends):
+        if not 0 <= at < len(ends) // 2:
             raise IndexError(at)
-        pairs[index] = ends[2 * at], ends[2 * at + 1]
-        if index & 0xFFFF == 0:
+        taken[2 * index], taken[2 * index + 1] = ends[2 * at], ends[2 * at + 1]
+
+
+def numbered_pairs(ends: cy.const[cy.int][::1]) -> tuple:
+    pairs: list = [None] * (len(ends) // 2)
+    for edge in range(len(ends) // 2):
+        pairs[edge] = ends[2 * edge], ends[2 * edge + 1]
+        if edge & 0xFFFF == 0:
             check_signals()
     return tuple(pairs)

@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_BLOCK = 1 << 16  # strings
 _MAX_WORDS = 1 << 29  # of 8 bytes: keeps every size and place within the kernel's 32 bits
 
 
@@ -27,8 +28,8 @@ def from_columns(one: Any, other: Any) -> Graph:
 
     check_size(0, len(one))
     sides = [[_buffers(chunk) for chunk in side.chunks if len(chunk)] for side in (one, other)]
-    count, size = 2 * len(one), sum(offsets[-1] - offsets[0] for side in sides for _, offsets in side)
-    room = 2 * count + size // 8 + 1
+    count, size = 2 * len(one), sum(int(offsets[-1] - offsets[0]) for side in sides for _, offsets in side)
+    room = 2 * count + max(size, 0) // 8 + 1
     if room >= _MAX_WORDS:
         raise InputError(f"{len(one):,} edges with {amount(size)} of names are too many; number the vertices")
     require(8 * room + 14 * count, f"the names of {len(one):,} edges")
@@ -36,27 +37,27 @@ def from_columns(one: Any, other: Any) -> Graph:
     seed = int.from_bytes(os.urandom(4))  # so that no file can make every name collide
     for start, side in enumerate(sides):
         for text, offsets in side:
-            number_strings(text, offsets, seed, slots, records, ends[start:])
-            start += 2 * (len(offsets) - 1)
+            for first in range(0, len(offsets) - 1, _BLOCK):
+                starts = offsets[first : first + _BLOCK + 1].astype("q")  # a copy, which is what is checked
+                size -= int(starts[-1] - starts[0])
+                if size < 0 or starts[0] < 0 or starts[-1] > len(text) or (starts[1:] < starts[:-1]).any():
+                    raise InputError("this column of strings is damaged: its offsets are out of order")
+                number_strings(text, starts, seed, slots, records, ends[start:])
+                start += 2 * (len(starts) - 1)
     names = _names(records)
     return Graph(ends=ends, order=len(names), names=names, protected=len(names))
 
 
-def _buffers(chunk: Any) -> tuple[memoryview, memoryview]:
-    """The text of an array of strings, and a checked copy of where in it each starts."""
+def _buffers(chunk: Any) -> tuple[memoryview, Any]:
+    """The text of an array of strings, and where in it each starts."""
     import numpy
 
-    is_narrow = str(chunk.type) == "string"
-    chunk = chunk if is_narrow or str(chunk.type) == "large_string" else chunk.cast("large_string")
+    if str(chunk.type) not in ("string", "large_string"):
+        chunk = chunk.cast("large_string")
     _, offsets, text = chunk.buffers()
-    kind = numpy.dtype(numpy.int32 if is_narrow else numpy.int64)
-    starts = numpy.frombuffer(offsets, kind, len(chunk) + 1, kind.itemsize * chunk.offset).astype(
-        numpy.longlong
-    )
-    text = memoryview(text or b"").cast("B")
-    if starts[0] < 0 or starts[-1] > len(text) or (starts[1:] < starts[:-1]).any():
-        raise InputError("this column of strings is damaged: its offsets are out of order")
-    return text, starts.data
+    width = 4 if str(chunk.type) == "string" else 8
+    starts = numpy.frombuffer(offsets, f"i{width}", len(chunk) + 1, width * chunk.offset)
+    return memoryview(text or b"").cast("B"), starts
 
 
 def _names(records: memoryview) -> ArrowNames:

@@ -21,7 +21,7 @@ def from_networkx(network: Any, cost: str | None) -> Graph:
         edges = [*iter(network.edges(data=cost or False, **options))]  # a view's length takes a pass
         pairs = edges if not options and not cost else [edge[:2] for edge in edges]
     graph = replace(
-        from_pairs(pairs, network),
+        from_pairs(pairs, list(network)),
         keys=[edge[2] for edge in edges] if options else None,
         direction="directed" if network.is_directed() else "undirected",
     )

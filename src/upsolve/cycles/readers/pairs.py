@@ -10,19 +10,19 @@ from upsolve.runtime.threads import pipeline, thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable
+    from collections.abc import Collection, Hashable
     from typing import Any
 
 _BLOCK = 1 << 15  # edges that are copied and checked while they are in the cache
 _STRETCH = 1 << 18  # edges that one thread copies: a huge page of them
 
 
-def from_pairs(edges: list[Any], vertices: Iterable[Hashable] = ()) -> Graph:
+def from_pairs(edges: list[Any], vertices: Collection[Hashable] = ()) -> Graph:
     """`vertices` are numbered first, whether they have edges or not."""
     check_size(0, len(edges))
-    numbers: dict[Any, int] = {}
-    for vertex in vertices:
-        numbers.setdefault(vertex, len(numbers))
+    numbers: dict[Any, int] = dict(zip(vertices, range(len(vertices)), strict=True))
+    if len(numbers) < len(vertices):
+        raise InputError("this graph lists a vertex twice")
     ends = zeros("i", 2 * len(edges))
     if (stop := number_ends(edges, numbers, ends)) < len(edges):
         raise InputError(f"edge {stop} is {quote(edges[stop])}, not a pair of hashable vertices without NaN")

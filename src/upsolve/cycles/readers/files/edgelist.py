@@ -112,10 +112,13 @@ class EdgeList(EdgeFile):
         chosen = list(dict.fromkeys([*self.ends, *others]))
         self.cached = dict(zip(chosen, table.columns(chosen, self.is_plain, sparse=chosen[2:]), strict=True))
         graph = from_columns(*(self.cached[at] for at in self.ends))
-        if mended := names.without_point_zero(graph):
+        if mended := names.without_point_zero(graph, self._first_ends()):
             graph, example = mended
             self.notices.append(f"ids such as {example}.0 and {example} are taken for one vertex")
         return graph
+
+    def _first_ends(self) -> list[str]:
+        return [row[at] for row in self.table.sample for at in self.ends if at < len(row)]
 
     def _is_in_braces(self, name: str) -> bool:
         return self.has_braces and not name.isdecimal()
@@ -141,8 +144,7 @@ class EdgeList(EdgeFile):
         return self._column_at(found[0]) if found and found[0] not in self.ends else None
 
     def check_ends(self, edges: Iterable[int]) -> None:
-        first_ends = [row[at] for row in self.table.sample for at in self.ends if at < len(row)]
-        if not (missing := names.missing_values(self.graph, first_ends)):
+        if not (missing := names.missing_values(self.graph, self._first_ends())):
             return
         edges = list(edges)
         for edge, ends in zip(edges, self.graph.pairs(edges), strict=True):

@@ -32,15 +32,17 @@ class GraphML(EdgeFile):
         self.graph = replace(graph, labels=labels, direction="directed" if found.directed else "undirected")
         # Cytoscape declares some of its edges' keys for nodes, so a key that an edge uses is an edge's.
         self.keys = {key: found.names.get(key, key) for key in (*found.edge_keys, *found.values)}
-        self.attributes = list(dict.fromkeys([*(["id"] if found.ids else []), *self.keys.values()]))
+        self.attributes = list(dict.fromkeys([*(["id"] if any(found.ids) else []), *self.keys.values()]))
 
     def cells(self, attribute: str) -> list[str]:
         found = self.found
         keys = [key for key, name in self.keys.items() if name == attribute]  # NetworkX has one for each type
+        if not keys:
+            return found.ids
         defaults = [found.defaults[key] for key in keys if key in found.defaults and key in found.edge_keys]
         cells = [defaults[0].strip() if defaults else ""] * self.graph.size
-        for texts in [found.values.get(key, {}) for key in keys] or [found.ids]:
-            for edge, text in texts.items():
+        for key in keys:
+            for edge, text in found.values.get(key, {}).items():
                 cells[edge] = text.strip()
         return cells
 
@@ -64,7 +66,7 @@ class _Parser:
         self.edges: list[tuple[str, str]] = []
         self.starts: list[int] = []
         self.stops: list[int] = []
-        self.ids: dict[int, str] = {}  # by edge
+        self.ids: list[str] = []
         self.directed = False
         # These five go by a key's id.
         self.names: dict[str, str] = {}
@@ -162,8 +164,7 @@ class _Parser:
             self.directed |= attributes["directed"] in ("true", "1")
         elif self.directed_by_default[-1]:
             self.directed = True
-        if "id" in attributes:
-            self.ids[len(self.edges)] = attributes["id"]
+        self.ids.append(attributes.get("id", ""))
         self.edges.append((attributes["source"], attributes["target"]))
         self.starts.append(self.parser.CurrentByteIndex)
 

@@ -10,11 +10,13 @@ from upsolve.result import replace
 _MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
 
 
-def without_point_zero(graph: Graph) -> tuple[Graph, str] | None:
+def without_point_zero(graph: Graph, first_ends: list[str]) -> tuple[Graph, str] | None:
     """The graph with `2.0` read as `2`, and an example, if it has both and no name is a true fraction.
 
     One missing value makes pandas write a whole column of ids so, while the other end's stay whole.
     """
+    if not any(name[:1].isdecimal() for name in first_ends):
+        return None
     if isinstance(graph.names, ArrowNames) and not graph.names.any_ends_with(".0"):
         return None
     names = list(map(str, graph.names or ()))
