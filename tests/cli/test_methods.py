@@ -3,11 +3,15 @@
 import ast
 import inspect
 import sys
+from contextlib import redirect_stdout
+from io import BytesIO, StringIO, TextIOWrapper
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from upsolve import contest
+from upsolve import cli, contest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # Each method's problem, and the size that its header claims.
@@ -23,8 +27,6 @@ METHODS = {
 
 @pytest.fixture
 def code_of(capfd):
-    from upsolve import cli
-
     def printed(method):
         assert cli.run([METHODS[method][0], "--method", method, "--code"]) == 0
         return capfd.readouterr().out
@@ -82,6 +84,7 @@ def test_an_input_that_would_take_too_long_is_refused(on_file, method, case, lim
         ("fold", ["--method", "radii", "--witness"], "cannot honour --witness"),
         ("fold", ["--method", "radii", "--json"], "cannot honour --json"),
         ("fold", ["--method", "radii", "--output", "never.txt"], "cannot honour --output"),
+        ("fold", ["--method", "radii", "--through-cells"], "cannot honour --through-cells"),
         ("game", ["--method", "memo", "--position", "0"], "cannot honour --position"),
         ("game", ["--method", "memo", "--moves"], "cannot honour --moves"),
         ("cycles", ["--method", "union-find", "--cost", "length"], "cannot honour --cost"),
@@ -102,6 +105,8 @@ def test_what_a_method_cannot_honour_is_refused(on_file, problem, options, messa
     [
         ("radii", "a.in", "2 4\n6\n9\n", ["--packed"]),
         ("intervals", "a.in", "2 3\nred red blue\ntan tan red\n", []),
+        ("radii", "a.csv", "gold,blue,blue,gold\nred,tan,tan,red\n", []),
+        ("union-find", "a.csv", "from,to\nA,B\nB,C\nC,A\nC,D\nD,B\n", ["--protect", "C"]),
         ("memo", "a.csv", "2,7,3\n9,1,2\n", []),
     ],
 )
@@ -110,3 +115,37 @@ def test_a_method_reads_what_the_command_reads(on_file, method, name, case, opti
     status, answer, _ = on_file(problem, case, *options, name=name)
     assert on_file(problem, case, *options, "--method", method, name=name)[:2] == (status, answer) != (2, "")
     assert on_file(problem, case, *options, "--method", method, "--explain", name=name)[1].startswith(answer)
+
+
+# The manual's mistakes that give a wrong answer: the method, a piece of its code, and what replaces that.
+MISTAKES = {
+    "from short to long": ("intervals", "range(n, 0, -1)", "range(1, n + 1)"),
+    "no fold at the middle": ("intervals", "length // 2 + 1", "(length + 1) // 2"),
+    "the twin's whole radius": ("radii", "right - crease)", "room)"),
+    "flaps from the first edge only": ("radii", "last = crease", "pass"),
+    "keys that collide": ("memo", "(m + 1) **", "1 **"),
+    "both players maximise": ("memo", "else min(", "else max("),
+    "the best starts at 0": ("contour", "outcomes = []", "outcomes = [0]"),
+    "one table for both": ("contour", "b if player else a", "a"),
+    "free edges last": ("union-find", "    join_free_edges(parent, k, edges)\n", ""),
+    "k is not protected": ("union-find", "(u <= k or v <= k)", "(u < k or v < k)"),
+    "vertices linked, not roots": ("union-find", "parent[root_u] = root_v", "parent[u] = root_v"),
+    "the longest word only": ("automaton", "word = word.output", "break"),
+    "the last duplicate": ("automaton", "min(node.cost, cost)", "cost"),
+    "outputs one link deep": ("automaton", "else fail.output", "else None"),
+}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_the_generators_find_the_manuals_mistakes(code_of, mistake):
+    method, right, wrong = MISTAKES[mistake]
+    problem, code = METHODS[method][0], code_of(method)
+    assert code.count(right) == 1
+    program = compile(code.replace(right, wrong), mistake, "exec")
+    for seed, shape in product(range(60), contest.shapes(problem)):
+        case = contest.generate(problem, shape, size=3 + seed % 4 if problem == "game" else 12, seed=seed)
+        with patch("sys.stdin", TextIOWrapper(BytesIO(case.encode()))), redirect_stdout(StringIO()) as output:
+            exec(program, {"__name__": "__main__"})
+        if not contest.check(problem, case, output.getvalue()):
+            return
+    pytest.fail("every case passed")

@@ -4,23 +4,25 @@ import inspect
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from types import SimpleNamespace
-from typing import Any
 
 from upsolve.cli.report import Report
 from upsolve.errors import InputError
 from upsolve.formats.source import Source
 
-# The options that a method honours. Any other is refused.
+# A method honours these options, and those that only say how to read its input. Any other is refused.
 _HONOURED = {"file", "--method", "--code", "--explain", "--picture", "--encoding", "--threads"}
 _FOR_READING = {
-    *("--packed", "--blanks", "--worksheet", "--a", "--b", "--protect", "--protect-file", "--protect-all"),
-    *("--source", "--target", "--header", "--no-header", "--both-ways", "--where", "--no-title"),
+    "fold": "--packed --blanks --no-title --worksheet",
+    "game": "--a --b",
+    "cycles": "--protect --protect-file --protect-all --source --target --header --no-header --worksheet "
+    "--where --both-ways",
+    "segment": "",
 }
 
 
 def run(
     problem: str,
-    read: Callable[[SimpleNamespace], Any] | None,
+    read: Callable[[SimpleNamespace], object] | None,
     given: Iterable[str],
     settings: SimpleNamespace,
 ) -> Report | list[str]:
@@ -28,20 +30,19 @@ def run(
     if settings.method is None:
         raise InputError("--code prints a method's program; name one with --method")
     for flag in given:
-        if flag not in _HONOURED and not (flag == "--packed" or (read and flag in _FOR_READING)):
+        if flag not in _HONOURED and flag not in _FOR_READING[problem].split():
             raise InputError(
                 f"--method {settings.method} finds only the contest's answer, and cannot honour {flag}"
             )
-    module = import_module(f"upsolve.{problem}.methods.{settings.method.replace('-', '_')}_lesson")
+    lesson = import_module(f"upsolve.{problem}.methods.{settings.method.replace('-', '_')}_lesson").LESSON
     if settings.code:
         if settings.file is not None or settings.drawn:
             raise InputError("--code prints the method's program, and takes no input to solve or explain")
-        return [inspect.getsource(module.LESSON.program)]
-    lesson = module.LESSON(read(settings) if read else _contest_input(problem, settings))
-    return Report(solution=lesson.solve(explained=settings.drawn))
+        return [inspect.getsource(lesson.program)]
+    case = read(settings) if read else _contest_input(problem, settings)
+    return Report(solution=lesson(case).solve(explained=settings.drawn))
 
 
-def _contest_input(problem: str, settings: SimpleNamespace) -> Any:
-    contest = import_module(f"upsolve.{problem}.contest.format")
+def _contest_input(problem: str, settings: SimpleNamespace) -> object:
     with Source.open(settings.file, settings.encoding) as source:
-        return contest.read(source, settings.packed) if problem == "fold" else contest.read(source)
+        return import_module(f"upsolve.{problem}.contest.format").read(source)

@@ -146,10 +146,14 @@ def _files(settings: SimpleNamespace, options: Iterable[Option], role: str) -> l
 
 def _as_json(fields: dict[str, object]) -> Iterator[Text]:
     import json
+    from collections import abc
 
     for index, (key, value) in enumerate(fields.items()):
         yield f'{", " if index else "{"}"{key}": '
-        yield value if isinstance(value, bytes) else json.dumps(value, ensure_ascii=False)
+        if isinstance(value, abc.Iterator):  # of JSON, in parts
+            yield from value
+        else:
+            yield value if isinstance(value, bytes) else json.dumps(value, ensure_ascii=False)
     yield "}\n"
 
 
