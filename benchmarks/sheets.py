@@ -35,13 +35,13 @@ def mirrored(side: int, motif: int, mode: str) -> np.ndarray:
 def through_cells(side: int) -> None:
     rng = np.random.default_rng(1)
     sheets = {
-        "blank": np.zeros((side, side), np.uint8),
+        "blank": np.ones((side, side), np.uint8),
         "random": rng.integers(2, size=(side, side), dtype=np.uint8),
         "a small motif, mirrored between cells": mirrored(side, 12, "symmetric"),
         "a small motif, mirrored through cells": mirrored(side, 12, "reflect"),
         "a quarter, mirrored between cells": mirrored(side, side // 2, "symmetric"),
         "a quarter, mirrored through cells": mirrored(side, side // 2 + 1, "reflect"),
-        "a blank strip": np.zeros((1, side * side // 4), np.uint8),
+        "a blank strip": np.ones((1, side * side // 4), np.uint8),
         "a random strip": rng.integers(2, size=(1, side * side // 4), dtype=np.uint8),
     }
     for name, cells in sheets.items():
