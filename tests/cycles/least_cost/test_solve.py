@@ -326,7 +326,7 @@ def test_easy_cases_need_no_highs(monkeypatch):
     assert cut.optimal and cut.cost == sum(costs) - nx.maximum_spanning_tree(graph).size("weight")
     cut = cycles.solve(edges, protected, costs=[7] * len(edges), time_limit=0)
     assert cut.optimal and cut.cost == 7 * cycles.solve(edges, protected).count
-    with pytest.raises(ImportError, match="highspy.*costs"):
+    with pytest.raises(ImportError, match=r"highspy.*costs"):
         cycles.solve(edges, protected, costs=costs)
 
 
