@@ -1,5 +1,6 @@
 """The command and the API beside the C++ programs in rivals/."""
 
+import random
 import subprocess
 import sys
 from collections.abc import Callable
@@ -13,12 +14,13 @@ from scipy.sparse.csgraph import connected_components
 
 from upsolve import cycles, fold, game, segment
 from upsolve.formats.source import Source
+from upsolve.runtime import levels
 
 # For each problem: the shapes and sizes, from small through the contest's limit to large.
 INPUTS = {
     "fold": [("unfolded", 250)]
     + [(shape, 10_000) for shape in ("unfolded", "blank", "random", "periodic", "thue-morse", "columns")],
-    "game": [("random", size) for size in (10, 12, 15)],
+    "game": [("random", size) for size in (10, 12, 15)] + [("64-bit", 15)],
     "cycles": [("random", 1000), ("random", 10**6)]
     + [(shape, 10**7) for shape in ("random", "random-half", "random-all", "ring", "grid", "star")],
     "segment": [("random", 1000), ("random", 500_000), ("random", 20_000_000), ("nested", 500_000)],
@@ -28,6 +30,17 @@ INPUTS = {
 def rival(problem: str) -> Path:
     compiler = ["g++", "-O3", "-march=native", HERE / "rivals" / f"{problem}.cpp", "-o"]
     return cached(f"rival-{problem}", lambda path: subprocess.run([*compiler, path], check=True))
+
+
+def input_file(problem: str, shape: str, size: int) -> Path:
+    def with_large_scores(path: Path) -> None:
+        rng = random.Random(1)
+        scores = [rng.randint(0, 10**12) for _ in range(2 * size * size)]
+        path.write_text(" ".join(map(str, [size, size, *scores])))
+
+    if shape == "64-bit":  # beyond the contest's scores, so not one of `generate`'s shapes
+        return cached(f"game-64-bit-{size}.in", with_large_scores)
+    return generated(problem, shape, size)
 
 
 def through_the_api(problem: str, path: Path) -> Callable[[bool], object]:
@@ -47,7 +60,7 @@ def through_the_api(problem: str, path: Path) -> Callable[[bool], object]:
         return lambda witness: answer(game.solve(*case), "value", witness and "moves")
     if problem == "cycles":
         edges, protected = np.array(case.ends, np.int64).reshape(-1, 2), np.arange(1, case.protected + 1)
-        return lambda witness: answer(cycles.solve(edges, protected), "count", witness and "removed")
+        return lambda witness: answer(cycles.solve(edges, protected), "count", witness and "position_array")
     entries, text = case
     return lambda witness: (
         segment.Lexicon(entries).solve(text).cost if witness else segment.Lexicon(entries).cost(text)
@@ -76,7 +89,7 @@ def run(quick: bool) -> None:
     table("Beside C++", "input", *columns, "memory, upsolve")
     for problem, inputs in INPUTS.items():
         for shape, size in inputs[:1] if quick else inputs:
-            path = generated(problem, shape, size)
+            path = input_file(problem, shape, size)
             command, api = [UPSOLVE, problem], through_the_api(problem, path)
             peer, ours, *others = race(
                 process([rival(problem)], path),
@@ -91,9 +104,22 @@ def run(quick: bool) -> None:
             name = f"{problem}, {shape}, {size:,}"
             row(name, peer, ours, f"**{ratio(peer, ours)}**", *ratios, peer.megabytes, ours.megabytes)
 
+    at_each_level(quick)
+
     table("An array with every vertex protected", "vertices", "SciPy", "upsolve", "faster")
     for order in (1000,) if quick else (1000, 10**6, 10**7):
         beside_scipy(order)
+
+
+def at_each_level(quick: bool) -> None:
+    table("Vector levels, on one thread", "input", *levels.SUPPORTED)
+    large = [("game", "random", 15), ("game", "64-bit", 15), ("cycles", "ring", 10**7)]
+    for problem, shape, size in [("game", "64-bit", 8)] if quick else large:
+        command = [UPSOLVE, problem, input_file(problem, shape, size)]
+        runs = [
+            process(["env", f"UPSOLVE_VECTORS={level}", *command], threads=1) for level in levels.SUPPORTED
+        ]
+        row(f"{problem}, {shape}, {size:,}", *race(*runs))
 
 
 def beside_scipy(order: int) -> None:

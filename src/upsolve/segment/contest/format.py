@@ -126,12 +126,12 @@ def _spelled(lexicon: Lexicon, parts: Iterable[str], threads: int) -> Solution:
     return Solution(
         answer=-1 if best.cost is None else best.cost,
         witness=witness,
-        fields=lambda: {"pieces": None if best.cost is None else b"".join(_as_json(best))},
+        fields=lambda: {"pieces": None if best.cost is None else _as_json(best)},
         story=lambda: story(lexicon, "".join(best.texts)),
     )
 
 
-def _as_json(best: Spelling) -> Iterator[bytes]:
+def _as_json(best: Spelling) -> Iterator[bytes | str]:
     from json.encoder import encode_basestring
 
     yield b'["'
@@ -140,7 +140,7 @@ def _as_json(best: Spelling) -> Iterator[bytes]:
     else:  # some letter needs an escape; none is a blank, so blanks can mark the pieces meanwhile
         for part in best.joined(b" "):
             escaped = encode_basestring(part.decode(errors="surrogatepass"))[1:-1]
-            yield escaped.replace(" ", '", "').encode(errors="backslashreplace")
+            yield escaped.replace(" ", '", "')
     yield b'"]'
 
 
