@@ -1,3 +1,19 @@
-from upsolve.segment.kernels.pieces cimport Pieces
+cimport cython
 
-cdef int cut_by_words(Pieces work) except -1 nogil
+
+@cython.final
+cdef class Memo:
+    cdef unsigned long long[::1] slots
+    cdef unsigned char[::1] low, high
+    cdef unsigned long long[120] keys
+    cdef Py_ssize_t[96] places
+    cdef int[65] suffixes
+    cdef unsigned long long enders, skipped
+    cdef unsigned int space
+    cdef Py_ssize_t bits, used, start, end, suffix, count, next, found
+
+    cdef int read(self, unsigned int[::1] codes, Py_ssize_t size) except -1 nogil
+    cdef Py_ssize_t recall(self, Py_ssize_t at, Py_ssize_t last, int[::1] ids, Py_ssize_t count, Py_ssize_t limit) noexcept nogil
+    cdef int remember(self, int[::1] ids, Py_ssize_t first, Py_ssize_t last) except -1 nogil
+    cdef Py_ssize_t vacancy(self, unsigned long long mixed) noexcept nogil
+    cdef int grow(self) except -1

@@ -1,13 +1,15 @@
 cimport cython
 
 from upsolve.segment.kernels.lattice cimport Lattice
+from upsolve.segment.kernels.memo cimport Memo
 
 
 @cython.final
 cdef class Pieces:
     cdef readonly Lattice lattice
-    cdef Lattice line
-    cdef unsigned long long[::1] memory
+    cdef Lattice line  # these three are for by_words.py
+    cdef Memo memo
+    cdef int[::1] recalled
     cdef int unknown_id
     cdef bint rounds_ties, normalised, joins_unknowns
     cdef const int[::1] byte_ids

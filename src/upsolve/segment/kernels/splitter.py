@@ -6,16 +6,15 @@ import cython as cy
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import zeros
-from upsolve.segment.kernels.memo import MEMORY_SIZE
 
 if cy.compiled:
+    from cython.cimports.upsolve.segment.kernels.by_words import cut_by_words, equip
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
-    from cython.cimports.upsolve.segment.kernels.memo import cut_by_words
     from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser
     from cython.cimports.upsolve.segment.kernels.pieces import Pieces
 else:
+    from upsolve.segment.kernels.by_words import cut_by_words, equip
     from upsolve.segment.kernels.lattice import Lattice, copy_codes
-    from upsolve.segment.kernels.memo import cut_by_words
     from upsolve.segment.kernels.normaliser import Normaliser
     from upsolve.segment.kernels.pieces import Pieces
 
@@ -63,7 +62,7 @@ class Splitter:
         except IndexError:
             work = self.pool.take()
             if self.by_words:
-                work.line, work.memory = Lattice(work.lattice.automaton), zeros("Q", MEMORY_SIZE)
+                equip(work)
         if letters > len(work.raw):
             work.raw = zeros("I", letters + letters // 8 + 256)
         work.count = work.spelled_size = work.spelled_read = work.shortest_term = 0

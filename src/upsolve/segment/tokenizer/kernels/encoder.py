@@ -14,13 +14,13 @@ from upsolve.runtime.memory import Pool, filled, grown, zeros
 if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
     from cython.cimports.upsolve.segment.kernels.lattice import copy_codes
-    from cython.cimports.upsolve.segment.tokenizer.kernels.memo import Memo
+    from cython.cimports.upsolve.segment.kernels.memo import Memo
     from cython.cimports.upsolve.segment.tokenizer.kernels.rules import Rules
     from cython.cimports.upsolve.segment.tokenizer.kernels.speller import Speller
 else:
     from upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
     from upsolve.segment.kernels.lattice import copy_codes
-    from upsolve.segment.tokenizer.kernels.memo import Memo
+    from upsolve.segment.kernels.memo import Memo
     from upsolve.segment.tokenizer.kernels.rules import Rules
     from upsolve.segment.tokenizer.kernels.speller import Speller
 
@@ -89,7 +89,7 @@ class Worker:
         if characters is not None:
             self.rules, self.marker = Rules(characters), ord(characters.marker)
             self.memo = Memo(
-                characters.enders(), not characters.spacing.repeated, characters.suffixes(vocabulary)
+                " ", characters.enders(), not characters.spacing.repeated, characters.suffixes(vocabulary)
             )
             self.keeps_between, self.keeps_repeated, self.keeps_leading, self.keeps_trailing = (
                 characters.spacing
