@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\
 echo 3 3 1  1 2  2 3  1 3 | upsolve cycles     `n m k`, then m edges; vertices 1 to k are protected
 upsolve cycles --witness graph.in              also the edges to remove
+upsolve cycles a.in --method union-find --explain     the method at work, line by line
 upsolve cycles pipes.csv --protect A,B         a table, edge list, GraphML, GML, Pajek, .mtx or EPANET file
 upsolve cycles pipes.csv --protect A,B --cost length --removed cut.csv     the cheapest cut, as a file"""
 

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress, count, islice
 
 from upsolve.cycles.graph import Graph
 from upsolve.cycles.kernels.naming import mark_numbers
@@ -12,7 +15,6 @@ from upsolve.runtime.memory import filled, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable, Sequence
     from typing import Any, Literal
 
     # What a number stands for when it is no vertex's name:
@@ -37,7 +39,8 @@ def protect(graph: Graph, protected: Any, numbers: Numbers = "listed") -> Graph:
         return replace(graph, protected=_marks_by_number(graph, vertices, numbers))
     vertices = vertices if isinstance(vertices, list) else vertices.tolist()
     found, names = _look_up(graph, vertices)
-    isolated = numbers == "isolated" and (not names or any(map(_is_whole, names)))
+    strangers = numbers == "isolated" and len(found) < len(vertices)
+    isolated = strangers and (not names or any(map(_is_whole, names)))
     marks = zeros("B", graph.order)
     for vertex in vertices:
         number = found.get(vertex)
@@ -61,7 +64,6 @@ def known_names(graph: Graph, names: Iterable[Hashable]) -> set[Hashable]:
 
 def unknown_vertex(vertex: object, graph: Graph) -> InputError:
     from difflib import get_close_matches
-    from itertools import islice
 
     namings: list[Iterable[Hashable]] = [graph.ends if graph.names is None else graph.names, *graph.labels]
     spelled = {str(name).casefold(): name for naming in namings for name in islice(naming, 100_000)}
@@ -158,9 +160,12 @@ def _numbers_in(naming: Any, wanted: set[Hashable]) -> dict[Any, int]:
     if hasattr(naming, "numbers_of"):
         return dict(naming.numbers_of(wanted))
     found: dict[Any, int] = {}
-    for number, name in enumerate(naming):
-        if type(name).__hash__ is not None and name in wanted:  # igraph allows any object as a name
-            found[name] = _SEVERAL if name in found else number
+    try:
+        numbers = list(compress(count(), map(wanted.__contains__, naming)))
+    except TypeError:  # igraph allows any object as a name
+        numbers = [at for at, name in enumerate(naming) if isinstance(name, Hashable) and name in wanted]
+    for number in numbers:
+        found[naming[number]] = _SEVERAL if naming[number] in found else number
     return found
 
 
@@ -191,8 +196,6 @@ def _look_up(graph: Graph, vertices: list[Any]) -> tuple[dict[Any, int], Sequenc
 
 def _distinct(labels: Sequence[str], names: Sequence[Hashable]) -> list[Hashable]:
     """The labels, with the vertex's name where its label is missing or is shared."""
-    from collections import Counter
-
     uses = Counter(labels)
     shown: list[Hashable] = []
     for label, name in zip(labels, names, strict=True):

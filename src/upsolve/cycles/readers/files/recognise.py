@@ -42,7 +42,7 @@ _FOREIGN = (
         (".m",),
         b"mpc",
         rb"(?m)(?s:.*?)^[ \t]*(?:function\s+mpc\s*=|mpc\.(?:bus|branch)\s*=)",
-        "save the rows of mpc.branch as a CSV, under a header that starts with fbus,tbus",
+        "save the rows of mpc.branch as a CSV, under their headings fbus, tbus and so on",
     ),
     _Foreign(
         "a bipartite network in KONECT's form, whose two columns are numbered apart",
