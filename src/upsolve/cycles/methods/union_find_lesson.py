@@ -102,7 +102,7 @@ class UnionFindLesson(Lesson):
                 del forest.parent[0]
         else:
             for vertex in marked or [end for edge in self.edges[:2] for end in edge]:
-                _copy_path(parent, vertex, forest)
+                _copy_path(parent, vertex, forest, None if changed is None else parent[changed])
         for vertex in forest.parent:
             self._name(vertex)
         return step(heading, text, partial(self._drawn, forest), grid=self._printed(forest))
@@ -224,13 +224,13 @@ class UnionFindLesson(Lesson):
             yield from focused(*node) if is_their_root else node
 
 
-def _copy_path(parent: list[int], vertex: int, forest: Forest) -> None:
-    """The start of the path from `vertex`, and its root."""
+def _copy_path(parent: list[int], vertex: int, forest: Forest, root: int | None) -> None:
+    """The start of the path from `vertex`, and its root, which is sought if it is not given."""
     for _ in range(PATH):
         forest.parent[vertex], last, vertex = parent[vertex], vertex, parent[vertex]
         forest.far.discard(last)
     if vertex not in forest.parent:
-        root = vertex
+        root = vertex if root is None else root
         while parent[root] != root:
             root = parent[root]
         forest.parent[last] = forest.parent[root] = root

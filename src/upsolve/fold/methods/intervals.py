@@ -41,7 +41,7 @@ def count_intervals(lines: list[str]) -> int:
 
 def solve(rows: list[str]) -> int:
     # Folding rows never changes which columns are equal.
-    columns = ["".join(row[c] for row in rows) for c in range(len(rows[0]))]
+    columns = ["".join(cells) for cells in zip(*rows)]
     return count_intervals(rows) * count_intervals(columns)
 
 
