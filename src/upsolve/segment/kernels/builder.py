@@ -71,7 +71,7 @@ class Builder:
     automaton: Automaton
     letters: cy.uint[::1]
     offsets: cy.const[cy.int][::1]
-    whole_costs: cy.const[cy.longlong][::1]  # a float's bits, too
+    whole_costs: cy.const[cy.longlong][::1]  # only those of the dictionary's own type are read
     float_costs: cy.const[cy.double][::1]
     floating: cy.bint
     alphabet: cy.Py_ssize_t
@@ -82,7 +82,8 @@ class Builder:
     cursors: cy.longlong[::1]  # where to look for a base, by the bit length of the number of children
     last_base: cy.Py_ssize_t
     entries: cy.int[::1]
-    entry_costs: cy.longlong[::1]
+    entry_whole: cy.longlong[::1]  # an entry's second half, likewise
+    entry_float: cy.double[::1]
     entry_words: cy.int[::1]
     count: cy.Py_ssize_t
 
@@ -108,7 +109,8 @@ class Builder:
         room = len(codes) + 2  # a word's list has an entry for each letter at most
         self.tables = {"labels": labels, "nodes": zeros("i", 0), "entries": zeros("i", 4 * room)}
         self.tables["words"] = self.entry_words = zeros("i", room)
-        self.entries, self.entry_costs = self.tables["entries"], self.tables["entries"].cast("B").cast("q")
+        self.entries, raw = self.tables["entries"], self.tables["entries"].cast("B")
+        self.entry_whole, self.entry_float = raw.cast("q"), raw.cast("d")
         self.bitmaps = [zeros("Q", 0), zeros("Q", 0)]
         self.make_room(len(codes) + 2 * self.alphabet + 256)
         self.cursors, self.last_base, self.depth = zeros("q", 33), 0, 0
@@ -255,11 +257,19 @@ class Builder:
         first = self.count
         left: cy.Py_ssize_t = self.entries[4 * shorter + 1]
         self.entries[4 * first], self.entries[4 * first + 1] = -self.depth, left + 1
-        self.entry_costs[2 * first + 1], self.entry_words[first] = self.whole_costs[word], word
-        for half in range(2 * left):
-            self.entry_costs[2 * first + 2 + half] = self.entry_costs[2 * shorter + half]
+        self.entry_words[first] = word
+        if self.floating:
+            self.entry_float[2 * first + 1] = self.float_costs[word]
+        else:
+            self.entry_whole[2 * first + 1] = self.whole_costs[word]
         for entry in range(left):
-            self.entry_words[first + 1 + entry] = self.entry_words[shorter + entry]
+            copy, original = first + 1 + entry, shorter + entry
+            self.entries[4 * copy], self.entries[4 * copy + 1] = self.entries[4 * original], left - entry
+            self.entry_words[copy] = self.entry_words[original]
+            if self.floating:
+                self.entry_float[2 * copy + 1] = self.entry_float[2 * original + 1]
+            else:
+                self.entry_whole[2 * copy + 1] = self.entry_whole[2 * original + 1]
         self.count += left + 1
         return first
 

@@ -115,6 +115,10 @@ class CharacterMap:
         """The characters of a text with which some rule starts."""
         return [character for character in text if ord(character) and self.after(0, ord(character)) >= 0]
 
+    def replaced(self, text: str) -> list[str]:
+        """The characters of a text that are a whole rule."""
+        return [character for character in self.starting(text) if self.shortest(character) is not None]
+
     def shortest(self, text: str) -> str | None:
         """The replacement of the shortest rule that starts a text."""
         node: cy.Py_ssize_t = 0

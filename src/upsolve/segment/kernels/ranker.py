@@ -32,23 +32,26 @@ def best(splitter: Splitter, text: object, count: cy.Py_ssize_t, kind: Any, lexi
     """`kind` is the class of the results."""
     exact = splitter.checked(text)
     work = splitter.solved(exact, True)
-    size = work.lattice.size
-    results: list = []
-    cost = work.lattice.cost(size)
+    size, cost = work.lattice.size, work.lattice.cost(work.lattice.size)
+    costs: list = []
+    ends: list = []  # of each path's pieces in `work`
     if cost is not None:
-        require(24 * min(count, 1 << min(size, 20)) * size, f"{count:,} segmentations of {size:,} letters")
+        require(32 * min(count, 1 << min(size, 20)) * size, f"{count:,} segmentations of {size:,} letters")
+        costs.append(cost)  # `solve`'s, which may be rounded otherwise than a sum of edges
+        ends.append(work.count)
         paths = paths_through(work.lattice)
         record: cy.Py_ssize_t = paths.lasts[size]
-        while record >= 0:
-            if results:  # the first has `solve`'s cost, which may be rounded otherwise than a sum of edges
-                cost = max(cost, total(paths, record, work.lattice))
-            results.append(result(kind, cost, along(splitter, work, exact, paths, record), text, lexicon))
-            record = paths.following(record, work.trail) if len(results) < count else -1
-            if len(results) * size & ~0xFFFF:
+        for _ in range(count - 1):
+            record = paths.following(record, work.trail)
+            if record < 0:
+                break
+            work.emit(paths.trace(record, work.trail))
+            costs.append(max(costs[len(costs) - 1], total(paths, record, work.lattice)))
+            ends.append(work.count)
+            if work.count > KEPT:
                 check_signals()
         give_back(paths)
-    splitter.give_back(work)
-    return results
+    return results(splitter, work, exact, costs, ends, kind, lexicon)
 
 
 def sample(
@@ -56,16 +59,17 @@ def sample(
 ) -> Any:
     exact = splitter.checked(text)
     work = splitter.solved(exact, True)
-    drawn = None
-    if work.lattice.is_reached(work.lattice.size):
-        paths = paths_through(work.lattice)
-        paths.seed(seed, 0)
-        record = paths.draw(alpha, work.trail)
-        cost = total(paths, record, work.lattice)
-        drawn = result(kind, cost, along(splitter, work, exact, paths, record), text, lexicon)
-        give_back(paths)
-    splitter.give_back(work)
-    return drawn
+    if not work.lattice.is_reached(work.lattice.size):
+        splitter.give_back(work)
+        return None
+    paths = paths_through(work.lattice)
+    paths.seed(seed, 0)
+    record = paths.draw(alpha, work.trail)
+    work.count = work.spelled_size = 0
+    work.emit(paths.trace(record, work.trail))
+    cost = total(paths, record, work.lattice)
+    give_back(paths)
+    return results(splitter, work, exact, [cost], [work.count], kind, lexicon)[0]
 
 
 @cy.cfunc
@@ -108,18 +112,23 @@ def total(paths: Paths, record: cy.Py_ssize_t, lattice: Lattice) -> Any:
 
 
 @cy.cfunc
-def along(splitter: Splitter, work: Pieces, text: str, paths: Paths, record: cy.Py_ssize_t) -> tuple:
-    """`Splitter.described` for another path."""
-    work.count = work.spelled_size = work.spelled_read = 0
-    work.emit(paths.trace(record, work.trail))
-    return splitter.described(work, text)
-
-
-@cy.cfunc
-def result(kind: Any, cost: object, described: tuple, text: object, lexicon: object) -> object:
-    """A Segmentation, made without its constructor, whose checks would take most of the time."""
-    made = object.__new__(kind)
-    fields: dict = made.__dict__
-    fields["cost"], fields["pieces"], fields["text"] = cost, described[0], text
-    fields["_found"], fields["_lexicon"] = described[1], lexicon
+def results(
+    splitter: Splitter, work: Pieces, text: str, costs: list, ends: list, kind: Any, lexicon: object
+) -> list:
+    """The Segmentations, made without their constructor, whose checks would take most of the time."""
+    found: bytes = work.arrays["found"][: 3 * work.count].tobytes()
+    new, set_attribute = object.__new__, object.__setattr__
+    shared: dict = {"cost": None, "pieces": None, "text": text, "_found": None, "_lexicon": lexicon}
+    made: list = []
+    first: cy.Py_ssize_t = 0
+    for index in range(len(ends)):
+        last: cy.Py_ssize_t = ends[index]
+        fields: dict = shared.copy()
+        fields["cost"], fields["_found"] = costs[index], found[12 * first : 12 * last]
+        fields["pieces"] = tuple(work.strings(text, splitter.vocabulary, first, last))
+        made.append(new(kind))
+        set_attribute(made[index], "__dict__", fields)
+        first = last
+    if work.count <= KEPT:
+        splitter.give_back(work)
     return made

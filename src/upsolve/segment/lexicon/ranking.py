@@ -6,7 +6,6 @@ from random import getrandbits
 from typing import Any, NamedTuple
 
 from upsolve.errors import InputError, quote
-from upsolve.result import Record
 from upsolve.runtime.memory import CollectorPaused
 from upsolve.segment.kernels import ranker
 from upsolve.segment.kernels.splitter import Splitter
@@ -46,8 +45,3 @@ def best(splitter: Splitter, text: str, count: int, kind: type, lexicon: object)
 
 def sample(splitter: Splitter, text: str, alpha: float, seed: int | None, kind: type, lexicon: object) -> Any:
     return ranker.sample(splitter, text, *Sampling.of(alpha, seed), kind, lexicon)
-
-
-def cheapest(splitter: Splitter, text: str, count: int) -> list[tuple[Any, ...]]:
-    """Each result as `Splitter.solve` gives it."""
-    return [(one.cost, one.pieces, one._found) for one in best(splitter, text, count, Record, None)]

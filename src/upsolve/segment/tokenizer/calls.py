@@ -1,6 +1,7 @@
 """Runs one call of a tokenizer: its texts through the kernel, and their tokens into rows."""
 
-from functools import cache, partial
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 from upsolve.errors import InputError, MissingExtra
@@ -53,14 +54,24 @@ class Runner:
         tokens = self.encoder.run_plainly(text, sampling, number)
         return [token.letters if token.id in self.respelled else names[token.id] for token in tokens]
 
+    def rows(self, texts: Iterable[str], work: batches.Work, threads: int) -> list[list[int]]:
+        """`work` is the encoder's `batch`, with its options."""
+        return batches.rows_of(texts, lambda *task: self.encoder.lists(*work(*task)[:2]), threads)
+
     def encoded(self, call: Call, names: list[str], tensors: str | None) -> BatchEncoding:
         """`names` are the fields to return."""
-        layout = cache(partial(self._layout, call))
+        layouts: dict[bool, Layout] = {}
         detailed = "offset_mapping" in names
+
+        def layout(detailed: bool) -> Layout:
+            if detailed not in layouts:
+                layouts[detailed] = self._layout(call, detailed)
+            return layouts[detailed]
 
         def column(name: str) -> list[list[Any]]:
             if name == "tokens":
-                return [[self.pipeline.tokens[token] for token in row] for row in column("input_ids")]
+                rows = layout(detailed).lists("input_ids", self.encoder)
+                return [[self.pipeline.tokens[token] for token in row] for row in rows]
             return layout(detailed or name in ("offset_mapping", "word_ids")).lists(name, self.encoder)
 
         def field(name: str) -> Any:
@@ -82,9 +93,10 @@ class Runner:
     def _plain_fields(self, call: Call, masked: bool) -> dict[str, Any]:
         """The kernel adds a single text's special tokens, so each task can make its own lists."""
         work = partial(self.encoder.batch, len(call.slots) > 1, False, None, call.sampling)
-        rows = batches.rows_of(
-            call.inputs.texts, lambda *task: self.encoder.lists(*work(*task)[:2]), _threads(call)
-        )
+        if call.inputs.batched:
+            rows = self.rows(call.inputs.texts, work, thread_count(call.threads))
+        else:
+            rows = [self.encoder.encode(call.inputs.texts[0], len(call.slots) > 1, call.sampling)]
         return {"input_ids": rows} | ({"attention_mask": [[1] * len(row) for row in rows]} if masked else {})
 
     def _layout(self, call: Call, detailed: bool) -> Layout:
@@ -98,15 +110,20 @@ class Runner:
 
     def _tokens(self, call: Call, detailed: bool, most: int | None) -> Tokens:
         work = partial(self.encoder.batch, False, detailed, most, call.sampling)
-        return call.inputs.regrouped(Tokens.joined(batches.parts_of(call.inputs.texts, work, _threads(call))))
+        if call.inputs.batched:
+            parts = batches.parts_of(call.inputs.texts, work, thread_count(call.threads))
+        else:
+            parts = [work(call.inputs.texts, 0)]
+        return call.inputs.regrouped(Tokens.joined(parts))
 
 
 def _is_plain(call: Call) -> bool:
-    return not (call.inputs.paired or call.inputs.word_counts or call.truncation or call.padding != Padding())
-
-
-def _threads(call: Call) -> int:
-    return thread_count(call.threads) if call.inputs.batched else 1
+    return not (
+        call.inputs.paired
+        or call.inputs.word_counts is not None
+        or call.truncation
+        or call.padding != Padding()
+    )
 
 
 def as_tensors(fields: dict[str, Any], kind: str | None) -> dict[str, Any]:

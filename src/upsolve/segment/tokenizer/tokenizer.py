@@ -22,6 +22,7 @@ from upsolve.segment.tokenizer.steps.decoders import cleaned_up
 from upsolve.segment.tokenizer.steps.spec import Spec
 from upsolve.segment.tokenizer.steps.templates import SPECIAL
 
+_SAMPLING_OPTIONS = frozenset(["sample", "seed"])
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
 
 
@@ -131,6 +132,9 @@ class Tokenizer(Config):
         """The ids of a text or a pair, as a list. `options` are those of a call."""
         if text_pair is None and not options:
             return self._encode(text, add_special_tokens)
+        if text_pair is None and options.keys() <= _SAMPLING_OPTIONS:
+            sampling = self._runner.sampling(options.get("sample"), options.get("seed"))
+            return self._encode(text, add_special_tokens, sampling)
         options |= {"add_special_tokens": add_special_tokens, "return_attention_mask": False}
         return self(text, text_pair, **options)["input_ids"]
 
@@ -153,8 +157,7 @@ class Tokenizer(Config):
         )
         if flat:
             return batches.joined(batches.parts_of(texts, work, thread_count(threads)))
-        lists = self._runner.encoder.lists
-        return batches.rows_of(texts, lambda *task: lists(*work(*task)[:2]), thread_count(threads))
+        return self._runner.rows(texts, work, thread_count(threads))
 
     def tokenize(
         self,

@@ -2,6 +2,7 @@
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import filled, require
+from upsolve.segment.kernels.lattice import as_codes
 from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.settings import Settings
 from upsolve.segment.lexicon.unigram import UNKNOWN_PENALTY
@@ -32,7 +33,7 @@ class Vocabulary:
         )
         text = "".join([piece or "\0" for piece in self.pieces] if "" in self.ids else self.pieces)
         require(40 * len(text), f"a vocabulary of {len(text):,} letters")
-        self.after_letters = after_letters(text, offsets)
+        self.after_letters = after_letters(as_codes(text), offsets)
         words = Words(text=text, offsets=offsets, costs=costs)
         self.automaton = Engine.build(words, Settings(unknown_cost=dearest + UNKNOWN_PENALTY)).automaton
 

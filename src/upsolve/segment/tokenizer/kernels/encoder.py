@@ -392,9 +392,10 @@ class Encoder:
                 self.pool.give_back(worker)
         return 0
 
-    def encode(self, text: object, special: cy.bint) -> list[int]:
+    def encode(self, text: object, special: cy.bint, sampling: Any = None) -> list[int]:
         worker = self.take()
         worker.begin(1, special, False, NO_LIMIT)
+        worker.sample(sampling, 0)
         worker.add_text(text)
         worker.flush()
         ids = as_list(worker.speller.ids, 0, worker.speller.count, self.numbers)

@@ -6,13 +6,17 @@ bit off the nearest float. That bit settles ties, as between ".." + "." and "." 
 
 from __future__ import annotations
 
+import re
+
 import cython as cy
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import filled, zeros
 
 POWERS = cy.declare(cy.double[::1], filled("d", [float(10**exponent) for exponent in range(309)]))
+POWER = re.compile("-?[0-9.]+[eE]([-+]?[0-9]{1,6})")
 MAX_SCORE = cy.declare(cy.double, 1e100)  # so that no text's total overflows
+INFINITY = cy.declare(cy.double, float("inf"))
 NOT_A_NUMBER = cy.declare(cy.double, float("nan"))
 
 
@@ -28,6 +32,7 @@ def read_entries(
     costs: cy.double[::1] = cost_array
     pieces: list = []
     dearest: cy.double = -MAX_SCORE
+    number: cy.Py_ssize_t
     for number in range(len(costs)):
         entry: list = entries[number] if type(entries[number]) is list else []
         cost: cy.double = NOT_A_NUMBER
@@ -42,19 +47,18 @@ def read_entries(
             raise InputError(f"the vocabulary has more than {most_letters:,} letters, the limit")
         pieces.append(piece)
         offsets[number + 1] = offsets[number] + max(len(piece), 1)
-        costs[number] = cost if piece else float("inf")
+        costs[number] = cost if len(piece) else INFINITY
         dearest = max(dearest, cost)
     return pieces, offset_array, cost_array, dearest
 
 
-def after_letters(text: str, offsets: cy.int[::1]) -> int:
+def after_letters(codes: cy.uint[::1], offsets: cy.int[::1]) -> int:
     """A bit for each character below "@" that some piece has straight after an ASCII letter."""
     found: cy.ulonglong = 0
     for piece in range(len(offsets) - 1):
         for at in range(offsets[piece] + 1, offsets[piece + 1]):
-            code: cy.uint = ord(text[at])
-            if code < 64 and 97 <= ord(text[at - 1]) | 32 <= 122:
-                found |= cy.cast(cy.ulonglong, 1) << code
+            if codes[at] < 64 and 97 <= codes[at - 1] | 32 <= 122:
+                found |= cy.cast(cy.ulonglong, 1) << codes[at]
     return found
 
 
@@ -63,22 +67,25 @@ def score_of(text: str) -> cy.double:
     """The value of a JSON number; NaN for anything else."""
     digits: cy.ulonglong = 0
     exponent: cy.Py_ssize_t = 0
-    negative: cy.bint = text.startswith("-")
+    sign: cy.double = NOT_A_NUMBER  # until there is a digit
+    negative: cy.bint = False
     after_point: cy.bint = False
-    for at in range(negative, len(text)):
-        code: cy.uint = ord(text[at])
+    for character in text:
+        code: cy.uint = ord(character)
         if 48 <= code <= 57:
+            sign = -1 if negative else 1
             if digits < 0x1999999999999999:  # another digit fits in 64 bits
                 digits, exponent = 10 * digits + code - 48, exponent - after_point
             else:
                 exponent += not after_point
+        elif code == 45 and not (negative or digits or after_point):
+            negative = True
         elif code == 46 and not after_point:
             after_point = True
-        elif code | 32 == 101 and text[at + 1 :].lstrip("+-").isdecimal() and len(text) - at < 9:
-            exponent += int(text[at + 1 :].lstrip("+-")) * (-1 if text[at + 1] == "-" else 1)
+        elif power := POWER.fullmatch(text):
+            exponent += int(power[1])
             break
         else:
             return NOT_A_NUMBER
     size: cy.double = cy.cast(cy.double, digits)
-    size = size / POWERS[min(-exponent, 308)] if exponent < 0 else size * POWERS[min(exponent, 308)]
-    return NOT_A_NUMBER if len(text) == negative else -size if negative else size
+    return sign * (size / POWERS[min(-exponent, 308)] if exponent < 0 else size * POWERS[min(exponent, 308)])

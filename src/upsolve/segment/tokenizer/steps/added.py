@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from upsolve.result import lazy
 from upsolve.segment.tokenizer.steps.spec import WHITESPACE, unicode_pattern
 
 ORDINARY = -1  # in place of an id, for text between added tokens
@@ -28,14 +29,17 @@ class Finder:
         """The keys are the tokens as they stand in the text."""
         self.tokens = tokens
         self.initials = "".join(sorted({text[0] for text in tokens}))
-        # Grouped by first character, so that a search tries only the tokens that could start at a place.
-        groups = [
-            re.escape(initial) + f"(?:{'|'.join(re.escape(text[1:]) for text in group)})"
-            for initial, group in groupby(sorted(tokens, reverse=True), lambda text: text[0])
-        ]
-        self.pattern = re.compile("|".join(groups) or "(?!)")
         whole_words = any(token.single_word for token in tokens.values())
         self.word_character = unicode_pattern(r"\w") if whole_words else None
+
+    @lazy
+    def pattern(self) -> re.Pattern[str]:
+        """Grouped by first character, so that a search tries only the tokens that could start at a place."""
+        groups = [
+            re.escape(initial) + f"(?:{'|'.join(re.escape(text[1:]) for text in group)})"
+            for initial, group in groupby(sorted(self.tokens, reverse=True), lambda text: text[0])
+        ]
+        return re.compile("|".join(groups))
 
     def split(self, text: str) -> Iterator[tuple[int, int, int]]:
         """Each stretch's start and end, and its token's id or ORDINARY."""

@@ -133,6 +133,9 @@ class Precompiled(Normaliser):
         except (InputError, ValueError):
             raise InputError(f"the character map of {spec.name} is damaged") from None
         self.is_local = not self.rules.starting(" ")
+        self._keeps_ascii = not self.rules.replaced(
+            "".join(map(chr, range(32, 127)))
+        )  # each is a cluster alone
         self.replace = lru_cache(1 << 16)(self._replacements)
 
     @lazy
@@ -149,7 +152,7 @@ class Precompiled(Normaliser):
 
     def apply(self, part: Aligned) -> Aligned:
         text = part.text
-        if not self.rules.starting(text):
+        if not self.rules.starting(text) or (text.isascii() and text.isprintable() and self._keeps_ascii):
             return part
         letters: list[str] = []
         used: list[int] = []
@@ -177,7 +180,7 @@ class Precompiled(Normaliser):
         return Links(follows=ANY if character < "\u0800" or self.rules.starting(character) else SHORT)
 
     def affected(self, characters: str) -> list[str]:
-        return [*self.rules.starting(characters), *self._joining(characters)]
+        return [*self.rules.replaced(characters), *self._joining(characters)]
 
 
 class Replace(Normaliser):
