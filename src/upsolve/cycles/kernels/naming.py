@@ -52,6 +52,28 @@ def copy_ends(edges: list[tuple[int, int]], order: cy.int, ends: cy.int[::1]) ->
     return True
 
 
+def parse_ends(rows: list[str], order: cy.int, ends: cy.int[::1]) -> int:
+    """Fill `ends` from rows that start with two numbers from 1 to `order`, which become vertices from 0.
+
+    Stops at the first row that does not, and returns how many ends are filled.
+    """
+    filled: cy.Py_ssize_t = 0
+    while filled < len(ends):
+        row: str = rows[filled // 2]
+        at: cy.Py_ssize_t = 0
+        for _ in range(2):
+            number: cy.longlong = 0
+            while at < len(row) and row[at].isspace():
+                at += 1
+            while at < len(row) and 48 <= ord(row[at]) <= 57 and number <= order:
+                number, at = 10 * number + ord(row[at]) - 48, at + 1
+            if not 1 <= number <= order or (at < len(row) and not row[at].isspace()):
+                return filled
+            ends[filled] = cy.cast(cy.int, number - 1)
+            filled += 1
+    return filled
+
+
 def mark_numbers(numbers: cy.const[cy.longlong][::1], marks: cy.uchar[::1]) -> int:
     """Mark the vertices that are `numbers`. Returns the place of the first that is no vertex, or -1."""
     stranger: cy.Py_ssize_t = -1

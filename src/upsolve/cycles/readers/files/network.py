@@ -87,7 +87,7 @@ def _open(source: Source, options: Options) -> EdgeFile:
         from upsolve.cycles.readers.files.edgelist import EdgeList
 
         return EdgeList(source, data, options)
-    require(30 * len(data), "this network")
+    require(12 * len(data), "this network")
     file = _reader(format)(source, data)
     names_own_ends = format == "tntp" and (options.source, options.target) == tuple(file.attributes[:2])
     if (options.source is not None and not names_own_ends) or options.header is not None or options.worksheet:

@@ -6,17 +6,20 @@ Vertices are called by their labels if all have different ones, as in NetworkX, 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import compress
-from typing import NamedTuple
+from itertools import accumulate, compress
+from typing import TYPE_CHECKING, NamedTuple
 
 from upsolve.cycles.columns import Numerals
 from upsolve.cycles.graph import Graph, check_size
+from upsolve.cycles.kernels.naming import parse_ends
 from upsolve.cycles.readers.files.edgefile import EdgeFile, Flags, lines_in
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.formats.tables import is_number
-from upsolve.result import replace
-from upsolve.runtime.memory import CollectorPaused, filled
+from upsolve.runtime.memory import zeros
+
+if TYPE_CHECKING:
+    from upsolve.cycles.graph import Direction
 
 _HEADING = re.compile(r"\s*\*([A-Za-z]*)\s*(.*)")
 _VERTEX = re.compile(r'\s*([0-9]{1,18})(?:\s+(?:"([^"]*)"|(\S+))|\s*$)')
@@ -54,24 +57,24 @@ class Pajek(EdgeFile):
         vertices, *sections = self._sections()
         self.order, self.first_mode = self._sizes(vertices)
         self.parts = [self._edges(section) for section in sections]
-        self.firsts = [0]  # the position of each part's first edge
-        ends: list[int] = []
-        with CollectorPaused():
-            for part in self.parts:
-                ends += self._ends(part)
-                self.firsts.append(len(ends) // 2)
-            names, *labels = self._namings(vertices)
+        # The position of each part's first edge.
+        self.firsts = list(accumulate((len(part.rows) for part in self.parts), initial=0))
+        ends = self._ends([row for part in self.parts for row in part.rows])
+        names, *labels = self._namings(vertices)
         kinds = {part.section.kind for part in self.parts if part.rows}
+        direction: Direction = "undirected"
+        if kinds & {"arcs", "arcslist"}:
+            direction = "directed"
+        elif "matrix" in kinds and not self.first_mode:
+            direction = "ordered"
         self.graph = Graph(
-            ends=filled("i", ends),
+            ends=ends,
             order=self.order,
             names=names,
             labels=tuple(labels),
             protected=self.order,
-            direction="directed" if kinds & {"arcs", "arcslist"} else "undirected",
+            direction=direction,
         )
-        if "matrix" in kinds and not self.first_mode and self.graph.direction == "undirected":
-            self.graph = replace(self.graph, direction="ordered")
 
     def _sections(self) -> list[_Section]:
         """That of the vertices, and then those of edges."""
@@ -121,9 +124,9 @@ class Pajek(EdgeFile):
             return [numerals]
         labels = [""] * self.order
         for line, vertex in zip(lines, map(_VERTEX.match, rows), strict=True):
-            if not vertex or not 1 <= int(vertex[1]) <= self.order:
+            if not vertex or not 1 <= (number := int(vertex[1])) <= self.order:
                 raise self._no_vertex(self.lines[line].split()[0], line)
-            labels[int(vertex[1]) - 1] = (vertex[2] or vertex[3] or "").strip()
+            labels[number - 1] = (vertex[2] or vertex[3] or "").strip()
         return [labels, numerals] if len(set(labels) - {""}) == self.order else [numerals, labels]
 
     def _no_vertex(self, word: str, line: int) -> InputError:
@@ -162,24 +165,14 @@ class Pajek(EdgeFile):
             except ValueError:
                 raise InputError(f"{quote(word)} in this matrix is not a number", line=line + 1) from None
 
-    def _ends(self, part: _Edges) -> list[int]:
-        try:
-            ends = [int(word) - 1 for row in part.rows for word in row.split(None, 2)[:2]]
-            if (
-                len(ends) == 2 * len(part.rows)
-                and min(ends, default=0) >= 0
-                and max(ends, default=-1) < self.order
-            ):
-                return ends
-        except ValueError:
-            pass
-        for row, line in zip(part.rows, part.lines, strict=True):
-            if len(words := row.split()[:2]) < 2:
-                raise InputError("an edge needs two vertices, and one is missing", line=line + 1)
-            for word in words:
-                if not (re.fullmatch(r"\+?[0-9]{1,18}", word) and 1 <= int(word) <= self.order):
-                    raise self._no_vertex(word, line)
-        raise AssertionError("one of the rows is wrong")
+    def _ends(self, rows: list[str]) -> memoryview:
+        ends = zeros("i", 2 * len(rows))
+        edge, side = divmod(parse_ends(rows, self.order, ends), 2)
+        if edge == len(rows):
+            return ends
+        if side == len(words := rows[edge].split()):
+            raise InputError("an edge needs two vertices, and one is missing", line=self.line_of(edge))
+        raise self._no_vertex(words[side], self.line_of(edge) - 1)
 
     def cells(self, attribute: str) -> list[str]:
         thirds = ("".join(row.split(None, 3)[2:3]) for part in self.parts for row in part.rows)
