@@ -8,7 +8,6 @@ import sys
 from decimal import Decimal
 
 import networkx as nx
-import pandas as pd
 import pytest
 
 from upsolve import cycles
@@ -16,6 +15,8 @@ from upsolve.cli import network
 from upsolve.cycles.verify import verify
 from upsolve.formats.tables import table
 from upsolve.result import replace
+
+pd = pytest.importorskip("pandas")
 
 PIPES = "id,from,to,length\np1,A,B,1.5\np2,B,C,0.1\np3,C,A,2.25\np4,C,007,0.2\np5,007,C,3\np6,7,C,4\n"
 EDGES = "A B 1.5\nB C 0.1\nC A 2.25\nC 007 0.2\n007 C 3\n7 C 4\n"

@@ -9,7 +9,6 @@ import pickle
 import zipfile
 from pathlib import Path
 
-import igraph
 import networkx as nx
 import numpy as np
 import pytest
@@ -18,6 +17,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from upsolve import cycles
+
+igraph = pytest.importorskip("igraph")
 
 CASES = Path(__file__).with_name("cases")
 

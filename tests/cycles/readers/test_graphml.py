@@ -1,9 +1,10 @@
 import gzip
 import io
 
-import igraph
 import networkx as nx
 import pytest
+
+igraph = pytest.importorskip("igraph")
 
 
 def graphml(graph):

@@ -6,11 +6,8 @@ import threading
 from decimal import Decimal
 from functools import partial
 
-import igraph
 import networkx as nx
 import numpy as np
-import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -20,6 +17,10 @@ from scipy import sparse
 from upsolve import InputError, cycles
 from upsolve.cycles import reference
 from upsolve.cycles.verify import verify
+
+igraph = pytest.importorskip("igraph")
+pd = pytest.importorskip("pandas")
+pl = pytest.importorskip("polars")
 
 vertices = st.integers(0, 5)
 graphs = st.tuples(st.lists(st.tuples(vertices, vertices), max_size=8), st.sets(vertices))

@@ -1,13 +1,14 @@
-import igraph
 import networkx as nx
 import numpy as np
-import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from scipy import sparse
 
 from upsolve import InputError, cycles
+
+igraph = pytest.importorskip("igraph")
+pd = pytest.importorskip("pandas")
+pl = pytest.importorskip("polars")
 
 LOOPS = [(vertex, vertex) for vertex in (0, 1, 2, 3, 5)]  # so the cut shows just what was protected
 MASK = np.array([False, False, True, False, False, True])
