@@ -8,7 +8,16 @@ import platform
 import upsolve
 from upsolve.runtime.threads import thread_count
 
-SUITES = ("contests", "limits", "real_text", "ways_in", "sheets", "least_cost", "stress_rate")
+SUITES = (
+    "contests",
+    "limits",
+    "real_text",
+    "ways_in",
+    "network_formats",
+    "sheets",
+    "least_cost",
+    "stress_rate",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"default: all of {', '.join(SUITES)}")
