@@ -46,3 +46,4 @@ def test_a_long_run_shows_the_first_steps_of_rows_and_of_columns(lesson):
     story = told(lesson, ["0" * 110] * 70)
     assert story.steps[-1].text.endswith(f"= {70 * 71 // 2 * (110 * 111 // 2):,}.")
     assert len(story.steps) < 400 and "rows”" in story.left_out[0] and "columns”" in story.left_out[0]
+    assert all(list(step.narrow()) for step in story.steps)

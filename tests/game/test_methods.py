@@ -38,6 +38,8 @@ def test_the_steps_value_each_position_once_and_rightly(tables):
     for bits, lead in outlined:
         lengths = [bits[:at].count("0") for at, bit in enumerate(bits) if bit == "1"][::-1]
         assert game.solve(*tables, position=lengths).value == int(lead) * (-1) ** sum(lengths)
+    moves = [move.text.split(" ", 1)[1] for move, _ in by_bits.steps[-1].grid[1:]]
+    assert moves == list(map(str, reference.play(*tables)[1]))
     assert show.as_page(by_key) and show.as_page(by_bits)
 
 

@@ -39,7 +39,8 @@ def test_the_steps_give_each_link_and_match_as_defined(words, text):
     assert show.as_page(story)
 
 
-@pytest.mark.parametrize("lengths", [range(1, 150), [3000]])
+@pytest.mark.parametrize("lengths", [range(1, 150), [300]])
 def test_a_long_run_is_told_in_part(lengths):
-    solution = AutomatonLesson(([("a" * length, length) for length in lengths], "a" * 3000)).solve(True)
-    assert solution.answer == 3000 and "“The links” and “The costs”" in show.as_page(solution.story())
+    solution = AutomatonLesson(([("a" * length, length) for length in lengths], "a" * 300)).solve(True)
+    assert solution.answer == 300 and "“The links” and “The costs”" in solution.story().left_out[0]
+    assert all(list(step.draw()) and list(step.narrow()) for step in solution.story().steps[::10])

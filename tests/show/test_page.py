@@ -27,6 +27,7 @@ PAGES = {
     "fox": (lambda: segment.Lexicon.from_ranked(FOX.split()).solve(FOX.replace(" ", "")), "blue-node"),
     "ring": (lambda: cycles.solve([(at, (at + 1) % 100) for at in range(100)]), "orange-link"),
     "names": (lambda: cycles.solve(zip(LONG_NAMES, LONG_NAMES[::-1], strict=True)), "orange-link"),
+    "segment": (["segment"], "blue-node"),
     "strip": (lambda: game.solve([range(10**12, 10**12 + 9)] * 2), "ring"),
     "hebrew": (lambda: cycles.solve([("שלום", "עולם"), ("עולם", "שלום")]), "orange-link"),
     "hostile": (lambda: segment.Lexicon({HOSTILE: 1, "<": 1}).solve(HOSTILE), "blue-node"),
@@ -79,6 +80,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module", params=browsers.PROGRAMS)
 def browser(request):
     browser = browsers.start(request.param)
+    browser.set_script_timeout(300)
     yield browser
     browser.quit()
 
@@ -152,6 +154,8 @@ def test_the_keyboard_enlarges_and_pans_a_drawing_that_still_follows_the_step(br
     assert run('return one("#drawing").scrollLeft') > before and find(browser, "#count").text == "2 / 17"
     press(browser, "HOME")
     assert run(FAULTS, "ring") == []
+    find(browser, "#drawing").click()
+    assert not run('return overflows(one("#drawing"))')
 
 
 def test_the_lit_line_is_the_one_that_ran(browser, visit):

@@ -180,7 +180,7 @@ def test_a_large_input_gives_an_excerpt_and_says_so(name):
 # Styles that carry no meaning of their own: backgrounds, plain lines and labels, and parts of other marks.
 PLAIN = {"frame", "patch", "symbol", "halo", "wide-halo", "blank", "line", "soft", "ink", "strong", "inverse"}
 PLAIN |= {"tile", "blue", "orange", "arrowhead", "soft-head", "blue-head", "orange-head"}
-PARTS = {"blue-node": "blue-tile", "orange-node": "orange-tile", "orange-line": "orange-link"}
+PARTS = {"orange-line": "orange-link"}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from upsolve.game.contest import format as contest
 from upsolve.game.match import Match
 from upsolve.game.picture import board, place, window
 from upsolve.game.plan import check_positions, check_size
-from upsolve.show.story import StyledText, listed
+from upsolve.show.story import listed, tabled
 from upsolve.show.terminal import Writer
 
 EXAMPLES = """\
@@ -139,21 +139,16 @@ class _Session:
         return self._perfect() - sum(turn.losses[turn.move] for turn in self.match.turns)
 
     def _review(self) -> None:
-        table = [[StyledText(words, "soft") for words in ("move", "you took", "best", "points lost")]]
-        for number, (_, move, _, losses) in enumerate(self.match.turns, 1):
-            if losses[move]:
-                best = min(losses, key=losses.__getitem__)
-                table.append(
-                    [
-                        StyledText(str(number)),
-                        StyledText(place(move)),
-                        StyledText(place(best)),
-                        StyledText(str(losses[move])),
-                    ]
-                )
-        if table[1:]:
+        mistakes = [
+            (number, place(move), place(min(losses, key=losses.__getitem__)), losses[move])
+            for number, (_, move, _, losses) in enumerate(self.match.turns, 1)
+            if losses[move]
+        ]
+        if mistakes:
             self._say(f"With perfect play you would end {_standing(self._perfect())}. You lost points here:")
-            print(self.writer.grid(table, gap=3), end="")
+            print(
+                self.writer.grid(tabled(("move", "you took", "best", "points lost"), mistakes), gap=3), end=""
+            )
         elif any(turn.player == self.you for turn in self.match.turns):
             self._say("You lost no points: every move of yours was perfect.")
 

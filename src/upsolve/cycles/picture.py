@@ -63,7 +63,7 @@ def _legend(network: "_Network") -> list[Key]:
     if meaning := " · ".join(name for name, shown in captions.items() if shown):
         legend += [
             Key("soft", f"edge's {meaning}", sample="12"),
-            Key("orange", "a cut edge's", sample="12"),
+            Key("orange", f"cut edge's {meaning}", sample="12"),
         ]
     return legend
 

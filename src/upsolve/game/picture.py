@@ -15,11 +15,13 @@ MAX_REPRINTED = 16  # cells of a board that is printed after every move
 
 PLAYERS, _COLOURS = ("First", "Second"), ("blue", "orange")
 _LEGEND = (
-    Key("tile", "upper score for First, lower for Second"),
-    Key("blue-node", "First's move, on a blue cell"),
-    Key("orange-node", "Second's, on orange"),
+    Key("blue-tile", "First scores the upper number"),
+    Key("orange-tile", "Second the lower"),
     Key("ring", "this move"),
     Key("dashed", "other move"),
+    Key("blue-node", "First's move"),
+    Key("orange-node", "Second's"),
+    Key("tile", "free"),
 )
 
 

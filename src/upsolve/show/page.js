@@ -15,6 +15,7 @@ const pictures = [...drawing.children]
   .map((svg, at) => ({svg, keys: legend.children[at], views: JSON.parse(svg.dataset.views)}));
 let current = 0;
 let zoom = 1;  // the reader's own, on top of the step's scale
+let pressedAt = null;
 
 function show(wanted) {
   steps[current].removeAttribute("aria-current");
@@ -85,9 +86,8 @@ function signpost(pane) {
   else delete pane.parentNode.dataset.more;
 }
 
-function magnify(button, factor) {
-  if (button.ariaDisabled === "true") return;
-  zoom *= factor;
+function zoomTo(wanted) {
+  zoom = wanted;
   frame();
   signpost(drawing);
 }
@@ -114,11 +114,18 @@ back.onclick = () => go(current - 1);
 next.onclick = () => go(current + 1);
 slider.oninput = () => show(Number(slider.value));
 slider.onchange = document.onkeyup = remember;
-smaller.onclick = () => magnify(smaller, 1 / 1.5);
-larger.onclick = () => magnify(larger, 1.5);
+smaller.onclick = () => smaller.ariaDisabled === "true" || zoomTo(zoom / 1.5);
+larger.onclick = () => larger.ariaDisabled === "true" || zoomTo(zoom * 1.5);
 steps.forEach((step, number) => step.onclick = () => number === current || go(number));
 panes.forEach(pane => pane.onscroll = () => signpost(pane));
-drawing.onmousedown = event => event.preventDefault();  // a drag neither selects nor takes the keys
+drawing.onmousedown = event => {
+  pressedAt = event;
+  event.preventDefault();  // a drag neither selects nor takes the keys
+};
+drawing.onclick = event => {
+  const dragged = pressedAt && Math.hypot(event.clientX - pressedAt.clientX, event.clientY - pressedAt.clientY) > 4;
+  if (!dragged) zoomTo(zoom === 1 ? 2 : 1);
+};
 drawing.onmousemove = event => event.buttons && drawing.scrollBy(-event.movementX, -event.movementY);
 document.onkeydown = event => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -130,6 +137,8 @@ document.onkeydown = event => {
     (event.repeat ? show : go)(current + MOVES[event.key]);
   } else if (["+", "=", "-"].includes(event.key)) {
     (event.key === "-" ? smaller : larger).click();
+  } else if (event.key === "Enter" && pane === drawing) {
+    zoomTo(zoom === 1 ? 2 : 1);
   } else {
     return;
   }

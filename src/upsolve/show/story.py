@@ -5,7 +5,7 @@ Every string here is plain text, which a renderer quotes for its medium. A user'
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from os.path import commonprefix
 from typing import NamedTuple, TypeVar
 
@@ -64,15 +64,17 @@ def short(value: object, most: int = 24) -> str:
 def distinct_labels(names: Mapping[Thing, object], most: int = 24) -> dict[Thing, str]:
     """Like `short` for each name, but no two labels are equal: names that would be keep where they differ."""
     texts = {thing: _as_text(name) for thing, name in names.items()}
-    alike = defaultdict(list)
+    alike = defaultdict(set)
     for text in texts.values():
-        alike[_cut(text, most)].append(text)
+        alike[_cut(text, most)].add(text)
+    differs_at: dict[str, int] = {}  # from the text that starts most like it, which is next to it in order
+    for group in alike.values():
+        for pair in pairwise(sorted(group)):
+            shared = len(commonprefix(pair))  # noqa: RUF071
+            differs_at |= {text: max(shared, differs_at.get(text, 0)) for text in pair}
     labels, seen = {}, Counter[str]()
     for thing, text in texts.items():
-        label = _cut(text, most)
-        if others := [other for other in alike[label] if other != text]:
-            differs_at = max(len(commonprefix([text, other])) for other in others)  # noqa: RUF071
-            label = _around(text, differs_at, most)
+        label = _around(text, differs_at[text], most) if text in differs_at else _cut(text, most)
         label = visible(label)
         seen[label] += 1
         labels[thing] = isolated(label) + (f" #{seen[label]}" if seen[label] > 1 else "")

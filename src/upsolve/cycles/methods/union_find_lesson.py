@@ -42,7 +42,7 @@ class UnionFindLesson(Lesson):
         Key("line", "to its parent"),
         Key("dashed", "to its root, by a longer path"),
         Key("orange-link", "just set"),
-        Key("ring", "this step's"),
+        Key("ring", "this step"),
     )
 
     def __init__(self, graph: Graph) -> None:
@@ -57,6 +57,7 @@ class UnionFindLesson(Lesson):
             self.vertex_of, self.k = numpy.append(0, order), int(protected.sum())
             ends = order.argsort()[ends] + 1
         self.n = len(self.vertex_of) - 1
+        self.has_vertex_0 = bool((ends == 0).any())
         self.edges = list(zip(ends[::2].tolist(), ends[1::2].tolist(), strict=True))
         self.arguments = self.n, self.k, self.edges
         self.labels: dict[int, str] = {}
@@ -98,7 +99,7 @@ class UnionFindLesson(Lesson):
         forest = Forest({}, set(), marked, changed)
         if self.n <= WHOLE_FOREST:
             forest.parent.update(enumerate(parent))
-            if all(min(edge) for edge in self.edges):
+            if not self.has_vertex_0:
                 del forest.parent[0]
         else:
             for vertex in marked or [end for edge in self.edges[:2] for end in edge]:

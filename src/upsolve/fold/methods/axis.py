@@ -31,7 +31,8 @@ class Axis:
 
     def window(self, crease: int) -> range:
         """The creases to draw around one."""
-        first = max(0, min((crease - WINDOW // 4) // 8 * 8, self.size - WINDOW))
+        first = (crease - WINDOW // 4) // 8 * 8  # in jumps, so that it seldom moves
+        first = max(0, min(first, self.size - WINDOW))
         return range(first, min(self.size, first + WINDOW) + 1)
 
     def span(self, start: int, end: int) -> str:

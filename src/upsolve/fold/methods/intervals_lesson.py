@@ -10,7 +10,7 @@ from upsolve.fold.methods import intervals
 from upsolve.fold.methods.axis import Axis, FoldLesson, part
 from upsolve.problem.lesson import refuse_past, step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
-from upsolve.show.graphics import Graphic, box, focused, label
+from upsolve.show.graphics import NARROW, Graphic, box, focused, label
 from upsolve.show.story import Key, Rows, Step, StyledText
 
 MAX_LINES = 500
@@ -181,6 +181,10 @@ def _at_work(
     room: int,
 ) -> Iterator[Graphic]:
     axis = table.axis
+    if axis.size > 12:  # crop both, so that the crease and the marked entry can be seen at once
+        across, down = (int((room - 30) / axis.pitch), 5) if room <= NARROW else (18, 18)
+        lengths, starts = _near(table.lengths, left.length, down), _near(table.starts, left.start, across)
+        table, creases = table._replace(lengths=lengths, starts=starts), _near(creases, crease, across + 1)
     yield from axis.strip(creases, radius)
     yield from table.drawn(90)
     if left != held:
@@ -189,6 +193,11 @@ def _at_work(
     if table.has(held):
         yield from focused(table.cell("blue-link", held, 90))
     yield from focused(axis.outline("blue-link", held.start, held.end, creases, grown=4))
+
+
+def _near(numbers: range, middle: int, count: int) -> range:
+    first = max(0, min(numbers.index(middle) - count // 2, len(numbers) - count))
+    return numbers[first : first + count]
 
 
 LESSON = IntervalsLesson

@@ -1,7 +1,9 @@
 """The steps of contour.py: the staircase's outline as bits, and each move as 10 turning into 01."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from upsolve.errors import counted
 from upsolve.game.methods import contour
@@ -12,6 +14,7 @@ from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.show.graphics import Graphic, box, focused, label, line
 from upsolve.show.story import Key, Step, short, tabled
 
+_MOVES = 24  # of the perfect game that are shown
 _DIGIT = 12  # the width of a bit in the written contour
 
 
@@ -26,7 +29,7 @@ class ContourLesson(GameLesson):
 
     def __init__(self, tables: tuple[Scores, Scores]) -> None:
         super().__init__(tables)
-        self.side = 32 if max(self.height, self.width) <= 6 else 24
+        self.side = 32 if max(self.height, self.width) <= 6 else 28
         self.moves: dict[
             int, list[tuple[int, int, int]]
         ] = {}  # by contour: a row, a column, the next contour
@@ -82,7 +85,37 @@ class ContourLesson(GameLesson):
             f"{self.height + self.width} bits, only those with {counted(self.height, 'one')} are contours: "
             f"{self.positions:,}, each valued once."
         )
-        return step(f"The answer is {at.result}", text, partial(self._drawn, at.empty, at.empty))
+        game = list(islice(self._perfect_game(at), _MOVES))
+        text += " Following the best moves through the memo gives a perfect game."
+        if len(game) < self.height * self.width:
+            text += f" Its first {_MOVES} moves are shown."
+        grid = tabled(("move", "contour"), ((move, short(self._bits(after), 48)) for move, _, after in game))
+        return step(f"The answer is {at.result}", text, partial(self._listed, game), grid=grid)
+
+    def _perfect_game(self, at: Variables) -> Iterator[tuple[str, int, int]]:
+        """Each move, with the contours before and after it."""
+        contour = at.empty
+        for turn in range(self.height * self.width):
+            bits, scores, moves = self._bits(contour), (at.a, at.b)[turn % 2], []
+            for corner in re.finditer("10", bits):
+                row, column = bits.count("1", corner.end()), bits.count("0", 0, corner.start())
+                after = int(f"{bits[: corner.start()]}01{bits[corner.end() :]}", 2)
+                moves.append((at.memo[after] - scores[row][column], row, column, after))
+            _, row, column, after = min(moves)
+            yield f"{PLAYERS[turn % 2]} ({row}, {column})", contour, after
+            contour = after
+
+    def _written(self, contour: int, y: float) -> Iterator[Graphic]:
+        for index, bit in enumerate(self._bits(contour)):
+            yield label("strong", (index + 0.5) * _DIGIT, y, bit, 14)
+
+    def _listed(self, game: list[tuple[str, int, int]], room: int) -> Iterator[Graphic]:
+        yield from focused(label("soft", -10, 0, "empty board", 13, "end"), *self._written(game[0][1], 0))
+        for number, (move, before, after) in enumerate(game, 1):
+            y, changed = 20 * number, self._bits(before ^ after).find("1")
+            yield label("soft", -10, y, move, 13, "end")
+            yield box("orange-tile", changed * _DIGIT - 1, y - 10, 2 * _DIGIT + 2, 20)
+            yield from self._written(after, y)
 
     def _drawn(self, before: int, after: int, room: int) -> Iterator[Graphic]:
         """The board with its contour, under the contour's bits before and after a move."""
@@ -105,10 +138,9 @@ class ContourLesson(GameLesson):
             yield line("blue-link", (x, y), (column * side, row * side))
         yield from self.board(lengths, margin=20)
         yield Graphic("frame", (-30, -72, 0, 0))
-        for y, number in {-46: after, -64: before}.items() if changed >= 0 else [(-64, before)]:
-            for index, bit in enumerate(self._bits(number)):
-                yield label("strong", (index + 0.5) * _DIGIT, y, bit, 14)
+        yield from self._written(before, -64)
         if changed >= 0:
+            yield from self._written(after, -46)
             yield label("soft", -6, -46, "→", 14, "end")
             yield from focused(box("orange-tile", changed * _DIGIT - 1, -74, 2 * _DIGIT + 2, 38))
 

@@ -16,6 +16,7 @@ from upsolve.show.story import Key, Rows, Step, short, tabled
 from upsolve.show.trees import tree_places
 
 _WHOLE_TREE = 32  # calls; of a larger tree, those near the current one are drawn
+_TOP_LEVELS = 5  # drawn at the end
 _LEVEL = 46
 
 
@@ -31,6 +32,10 @@ class Call:
     value: int = 0
     looked_up: bool = False
     children: list["Call"] = field(default_factory=list)
+
+    @property
+    def depth(self) -> int:
+        return sum(self.lengths)
 
     @property
     def move(self) -> tuple[int, int] | None:
@@ -153,13 +158,16 @@ class MemoLesson(GameLesson):
         yield from focused(Graphic("frame", (-20, -16, right, bottom)))
 
     def _tree(self, call: Call, time: int, left: float, top: float, room: int) -> Iterator[Graphic]:
-        """The calls so far: all of a small search, or else those nearest to this one."""
+        """The calls so far: all of a small search, or else those nearest to this one, or at the end the top."""
         whole = room > NARROW and len(self.calls) <= _WHOLE_TREE
+        is_over = self.calls[0].ended <= time
         route = [call]
         while route[-1].parent and len(route) < (3 if room > NARROW else 2):
             route.append(route[-1].parent)
 
         def children(node: Call) -> list[Call]:
+            if is_over and not whole:
+                return node.children if node.depth < _TOP_LEVELS else []
             return [child for child in node.children if whole or (node in route and child.began <= time)]
 
         places = tree_places(self.calls[0] if whole else route[-1], children, centred=False)
@@ -170,9 +178,10 @@ class MemoLesson(GameLesson):
             for node, (slot, depth) in places.items()
         }
         slots, levels = (max(place[axis] for place in places.values()) for axis in (0, 1))
-        if not whole:
-            slots, levels = max(slots, 2 if room > NARROW else 0), 3 if room > NARROW else 2
-        yield Graphic("frame", (left, top - 16, left + (slots + 1) * pitch, top + levels * _LEVEL + 16))
+        if not (whole or is_over):
+            levels = 3 if room > NARROW else 2
+        width = max((slots + 1) * pitch, room * 0.85 - left)  # a steady frame, as the tree comes and goes
+        yield Graphic("frame", (left, top - 16, left + width, top + levels * _LEVEL + 16))
         for node, (x, y) in points.items():
             if node.began > time:
                 continue

@@ -56,7 +56,7 @@ def trie(view: View, paths: Iterable[str], top: float, room: int) -> Iterator[Gr
     """The nodes of `view`, each where it will be once all the `paths` are in the trie."""
     across = max(
         _ACROSS if room <= NARROW else 1.6 * _ACROSS,
-        *(text_width(written(node.cost), 12) + 6 for node in view.nodes.values()),
+        *(text_width(written(node.cost), 12) + 14 for node in view.nodes.values()),
     )
     slots = _slots(tuple(paths))
     places = {prefix: (depth * across, top + slot * _DOWN) for prefix, (slot, depth) in slots.items()}
@@ -73,7 +73,8 @@ def trie(view: View, paths: Iterable[str], top: float, room: int) -> Iterator[Gr
             yield path("line", "M{}L{} {}", (parent_x, parent_y), (parent_x, y), (x, y))
         if node.cost < inf:
             yield from badge("blue-node", "inverse", x, y, short(prefix[-1]), 12, 3)
-            yield label("blue", x, y - 24, written(node.cost), 12)
+            cost = label("blue", x, y - 24, written(node.cost), 12)
+            yield from (cost, box("blank", cost.bounds[0], y - 30, cost.bounds[2] - cost.bounds[0], 12))
         else:
             yield from badge("node", "ink", x, y, short(prefix[-1:]) or "ε", 12)
         yield from _links(view, prefix, places)
