@@ -234,7 +234,7 @@ def test_any_suggestion_certifies_a_true_bound(steps, seed, effort):
     loads, prices, multiples = (rng.choice(values, size) for size in (2 * graph.size, graph.order, 1))
     suggestion = Suggestion(loads, prices, row, np.array([len(row)]), np.array([rank]), multiples)
     with pytest.raises(StopIteration) as end:
-        proof = certify(graph, costs, suggestion, 1, effort)
+        proof = certify(graph, costs, suggestion, 1, effort, 5)
         while True:
             next(proof)
     assert end.value.value[0] <= brute_force(edges, protected, costs.tolist())

@@ -13,7 +13,7 @@ SMALL = 2500  # the search goes first, and then on beside the Lagrangian
 MAX_SEARCHED = 10**5  # past this, its steps would be too long for the time limit and for Ctrl-C
 _TURN = 100  # steps of the search before another block has its turn
 _HEAD_START = 100_000  # steps times edges
-_MIN_REVIEWS = 32  # before the Lagrangian is given up
+_MIN_REVIEWS = 128  # before the Lagrangian is given up
 
 
 class Block:

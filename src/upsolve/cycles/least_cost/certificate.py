@@ -17,8 +17,6 @@ import numpy as np
 from upsolve.cycles.least_cost.rounding import charge, whole
 from upsolve.cycles.least_cost.weighted import Array, WeightedGraph
 
-_LARGEST_CLUSTER = 300  # vertices; larger ones would slow the ascent more than they help it
-
 
 class Suggestion(NamedTuple):
     """Only the rows must be right. Any other values give a true bound, if a weak one."""
@@ -32,9 +30,9 @@ class Suggestion(NamedTuple):
 
 
 def certify(
-    graph: WeightedGraph, costs: Array, suggestion: Suggestion, slight: int, effort: float
+    graph: WeightedGraph, costs: Array, suggestion: Suggestion, slight: int, effort: float, largest: int
 ) -> Generator[None, None, tuple[int, list[list[int]]]]:
-    """A lower bound, and the clusters that were priced too low by more than `slight`.
+    """A lower bound, and the clusters of up to `largest` vertices that were priced over `slight` too low.
 
     Each cluster lists its edges, and its vertices plus the number of edges. No cost is over 2**58 divided by
     the number of edges, so no sum overflows. `effort` is as for `PebbleGame`.
@@ -60,7 +58,7 @@ def certify(
     order = np.argsort(demands, kind="stable")
     free_weights = np.where(graph.guarded, -1, weights)
     overloaded = yield from graph.pebble_game(
-        free_weights, prices, loads, order, demands, slight=slight, effort=effort, largest=_LARGEST_CLUSTER
+        free_weights, prices, loads, order, demands, slight=slight, effort=effort, largest=largest
     )
     # One tree may hang from the cluster with the heaviest exit, which then needs none.
     bound += int(weights.sum()) - int(prices.sum()) + int(demands.max())

@@ -14,8 +14,9 @@ cut, which is usually whole nearly everywhere.
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Generator, Iterator
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,10 @@ _MIN_SWEEPS = 30  # between two reviews
 _STEP = 3 * 10**6  # entries that the sweeps of one step may visit
 _PATIENCE = 3  # reviews for which a row or cluster may stay unused
 _LARGEST_ROW = 100  # vertices
-_FIRST_EFFORT, _MAX_EFFORT = 200, 100_000  # of the pebble game
+# The first reviews are quick. Both of these grow with the square of the reviews, up to _THOROUGH times.
+_EFFORT = 200  # of the pebble game
+_LARGEST_CLUSTER = 30  # vertices
+_THOROUGH = 500
 
 
 class Review(NamedTuple):
@@ -133,8 +137,12 @@ class Lagrangian:
 
     def _review_steps(self, suggestion: Suggestion, shares: Array, loose: Array) -> Iterator[None]:
         graph = self.graph
-        effort = min(_MAX_EFFORT, _FIRST_EFFORT * self.reviews**2)
-        bound, clusters = yield from certify(graph, self._rounded.costs, suggestion, self._slight, effort)
+        growth = min(self.reviews**2, _THOROUGH)
+        bound, clusters = yield from certify(
+            graph, self._rounded.costs, suggestion, self._slight, growth * _EFFORT, growth * _LARGEST_CLUSTER
+        )
+        clusters.sort(key=len)  # large ones slow every sweep, and are much alike
+        del clusters[bisect(list(accumulate(map(len, clusters))), 6 * graph.size) :]
         cut = graph.greedy(graph.ranked((shares * 100).round().astype(np.uint8)))
         yield
         rows, ranks = yield from self._broken_rows(shares, loose)
