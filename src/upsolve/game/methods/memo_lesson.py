@@ -16,7 +16,7 @@ from upsolve.show.story import Key, Rows, Step, short, tabled
 from upsolve.show.trees import tree_places
 
 _WHOLE_TREE = 32  # calls; of a larger tree, those near the current one are drawn
-_TOP_LEVELS = 5  # drawn at the end
+_TOP_LEVELS = 4  # drawn at the end
 _LEVEL = 46
 
 
@@ -158,7 +158,7 @@ class MemoLesson(GameLesson):
         yield from focused(Graphic("frame", (-20, -16, right, bottom)))
 
     def _tree(self, call: Call, time: int, left: float, top: float, room: int) -> Iterator[Graphic]:
-        """The calls so far: all of a small search, or else those nearest to this one, or at the end the top."""
+        """All the calls so far of a small search; or else those near this one, and at the end the top."""
         whole = room > NARROW and len(self.calls) <= _WHOLE_TREE
         is_over = self.calls[0].ended <= time
         route = [call]
