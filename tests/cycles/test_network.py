@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 from decimal import Decimal
+from functools import partial
 
 import networkx as nx
 import pytest
@@ -116,6 +117,9 @@ def test_other_encodings_are_kept(run, tmp_path):
         ("NA ZA\nZA NA\n", [], "ZA NA"),
         ("#a c\n#a b\na b\nb c\nc a\n", [], "c a"),
         ("1 1.0\n1.1 1\n1.1 1.0\n", [], "1.1 1.0"),
+        ("% sym positive\n1 2 3 100\n2 3 1 101\n3 1 2 102\n", [], "3 1"),
+        ("a b\tc\t{'weight': 1}\nc\ta b\t{'weight': 2}\n", ["--cost", "weight"], '"a b" c'),
+        ("u v km toll\na b 1\nb a 2\n", ["--cost", "toll", "--default-cost", "1"], "b a"),
         ("1,2,5\n2,3,7\n3,1,4\n", [], "3 1"),
         ("0 1 1\n1 2 1\n2 0 1\n", [], "2 0"),
         ("1 2 5\n2 3\n3 1 4\n", ["--cost", "3", "--default-cost", "1"], "2 3"),
@@ -211,6 +215,10 @@ def test_bad_networks(run, text, options, message):
         ("0.0 1.0 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "adjacency matrix"),
         ("A pp B\nB pp C\nC pd A\n", "the middle column"),
         ("#cats pets\n#cats vets\npets vets\n", "line 1: this comment may be an edge"),
+        ("0 2 0 0\n2 0 7 0\n0 7 0 1.5\n0 0 1.5 0\n", "adjacency matrix"),
+        ("a 2\nb {}\nc {}\nb 1\nc {}\nc 0\n", "multiline adjacency list"),
+        ("fbus,tbus,r\nbus,bus,pu\n1,2,0.1\n", "line 2: 'bus,bus,pu' may give the columns' units"),
+        ("% asym unweighted\n1 2\n", "directed"),
         ("0 0 1\n1 0 2\n2 1 2\n", "may hold the edges' ids"),
         ("node1 node2\nnode2 node3\nnode3 node1\n", "may be a header"),
         ("# tags\n#cats #dogs\n#dogs pets\npets #cats\n", "line 2: this comment may be an edge"),
@@ -237,9 +245,14 @@ def test_ids_that_became_floats(run):
     assert "3.0 and 3 are taken for one vertex" in err
 
 
-def test_a_line_of_sizes_is_kept_true(run, tmp_path):
-    run("3 3\n1 2\n2 3\n1 3\n", "--protect-all", "--header", "--output", tmp_path / "rest", name="net.txt")
-    assert (tmp_path / "rest").read_text() == "3 2\n1 2\n2 3\n"
+@pytest.mark.parametrize(
+    ("head", "after", "mark"),
+    [("# sizes\n3 3\n", "# sizes\n3 2\n", " "), ("3,3\n", "3,2\n", ","), ("3\n", "3\n", " ")],
+)
+def test_a_line_of_sizes_is_kept_true(run, tmp_path, head, after, mark):
+    text = head + "1 2\n2 3\n1 3\n".replace(" ", mark)
+    run(text, "--protect-all", "--header", "--output", tmp_path / "rest", name="net.txt")
+    assert (tmp_path / "rest").read_text() == after + "1 2\n2 3\n".replace(" ", mark)
 
 
 LINES = (
@@ -273,7 +286,8 @@ def test_parquet_and_xlsx(on_file, tmp_path, suffix, rename):
     found = on_file("cycles", file.getvalue(), "--protect", rename(2), *options, name=f"net{suffix}")
     assert found == (0, f"4.5\n{rename(3)} {rename(1)}\n", "")
     assert (tmp_path / "cut.csv").read_text() == f"u,v,km,on\n{rename(3)},{rename(1)},4.5,True\n"
-    assert len((pd.read_parquet if suffix == ".parquet" else pd.read_excel)(tmp_path / f"rest{suffix}")) == 2
+    read = pd.read_parquet if suffix == ".parquet" else partial(pd.read_excel, engine="openpyxl")
+    assert len(read(tmp_path / f"rest{suffix}")) == 2
     assert (
         "'5' is not in the graph"
         in on_file("cycles", file.getvalue(), "--protect", 5, name=f"net{suffix}")[2]

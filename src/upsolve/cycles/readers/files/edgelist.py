@@ -15,7 +15,7 @@ from upsolve.cycles.readers.files.options import Options
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.formats.tables import TABLE_SUFFIXES, Row, as_list, plain, read_table, write_table
-from upsolve.formats.tables.layout import SAMPLE
+from upsolve.formats.tables.layout import SAMPLE, filled_width
 from upsolve.formats.tables.records import BLANKS, is_comment
 from upsolve.result import replace
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     from upsolve.cycles.graph import Direction
 
+# A first row `n m`, `n n m` or `n m k` with a given m, after any BOM and comments.
+_SIZES = rb"\A((?:\xef\xbb\xbf)?(?:\s++|[#%%].*+)*+\d+[ \t,;]+(?:\d+[ \t,;]+)?)%d\b"
 _ID_HEADINGS = ("id", "edgeid", "linkid", "pipeid", "name")
 
 
@@ -33,6 +35,9 @@ class EdgeList(EdgeFile):
     lists_vertices = False
 
     def __init__(self, source: Source, data: bytes, options: Options) -> None:
+        direction = _direction(data)
+        if direction != "unstated" and options.source is None:  # KONECT's ends always come first
+            options = replace(options, source="1", target="2")
         self.options = options
         self._read(source, data, comments=True)
         comments = _comments(data, self.table.separator)
@@ -42,7 +47,7 @@ class EdgeList(EdgeFile):
             comments = []
         in_comment = any(self._is_header(cells) for _, cells in comments)
         header.check_recurrence(self.table, self.titles, self.ends, self.graph, options, in_comment)
-        self.graph = replace(self.graph, direction=_direction(data))
+        self.graph = replace(self.graph, direction=direction)
         self.skipped += len(self.titles) + len(comments)
 
     def _read(self, source: Source, data: bytes, comments: bool) -> None:
@@ -54,14 +59,16 @@ class EdgeList(EdgeFile):
         header.settle_header(table, options)
         if self.has_counts:
             table.header = None  # they are no headings
+        table.width = max(table.width, filled_width(table.header or []))
         self._check_shape(source.suffix)
         self.ends = header.find_ends(table, options)
         self.titles = table.titles
-        if types := header.skip_types(table, self.ends):
+        if types := header.skip_types(table, self.ends, options):
             self.skipped = 1
             self.notices.append(f"the row {quote(','.join(types), 60)} is skipped, as the columns' types")
         self.is_plain = table.separator == BLANKS and table.header is None
-        self.has_braces = self.is_plain and any(row[-1].endswith("}") for row in table.sample)
+        is_list = table.header is None and table.separator in (BLANKS, "\t")
+        self.has_braces = is_list and any(row[-1].endswith("}") for row in table.sample)
         self.graph = self._read_columns()
         if table.header is None and options.header is None:
             impostors.refuse_contest_input(table)
@@ -161,18 +168,13 @@ class EdgeList(EdgeFile):
         return self.table.trusted(whole=False)
 
     def write(self, wanted: Flags, suffix: str) -> bytes:
-        if self.has_braces and suffix in TABLE_SUFFIXES:
+        if self.is_plain and self.has_braces and suffix in TABLE_SUFFIXES:
             rows = ([*cells[:2], " ".join(cells[2:])] for _, cells in compress(self.table.rows(True), wanted))
             return write_table(rows, suffix, ["source", "target", "data"])
         written = self.table.subset(wanted, suffix)
-        if self.has_counts and self.table.separator and suffix not in TABLE_SUFFIXES:
-            size = str(self.graph.size).encode()
-            return re.sub(
-                rb"(?m)^([ \t]*\d+[ \t]+(?:\d+[ \t]+)?)%b\b" % size,
-                rb"\g<1>%d" % sum(wanted),
-                written,
-                count=1,
-            )
+        is_copy = suffix not in TABLE_SUFFIXES or (suffix == self.table.source.suffix and not self.is_plain)
+        if self.has_counts and self.table.separator and is_copy:
+            return re.sub(_SIZES % self.graph.size, rb"\g<1>%d" % sum(wanted), written)
         return written
 
 

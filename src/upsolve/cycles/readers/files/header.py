@@ -44,15 +44,21 @@ def settle_header(table: Table, options: Options) -> None:
         table.take_header()
 
 
-def skip_types(table: Table, ends: tuple[int, int]) -> Row | None:
+def skip_types(table: Table, ends: tuple[int, int], options: Options) -> Row | None:
     """Pass and return a row such as `int,int,pu`, if one stands between the header and rows of numbers."""
     first, *below = table.sample or [[]]
     if table.header is None or not below or len(first) <= max(ends) or any(map(is_number, first)):
         return None
     columns = zip(*below, strict=False)
-    if not all(plain(first[at]) in _TYPES for at in ends) or _recurs(first, below, list(ends)):
+    numeric = {at for at, column in enumerate(columns) if all(map(is_number, column))}
+    if not numeric or _recurs(first, below, list(ends)):
         return None
-    if not any(all(map(is_number, column)) for column in columns):
+    if not all(plain(first[at]) in _TYPES for at in ends):
+        if first[ends[0]] == first[ends[1]] and numeric >= {*ends} and not options.header:
+            cause = f"{_shown(table, first)} may give the columns' units"
+            raise InputError(
+                f"{cause}: delete it if so, or pass --header if it is a loop", line=table.line_of(0)
+            )
         return None
     header = table.header
     table.take_header()

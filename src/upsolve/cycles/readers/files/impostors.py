@@ -17,22 +17,36 @@ _REMARKS = ("#", "%", "{")
 
 
 def refuse_matrix(table: Table) -> None:
-    """A square of zeros and ones at least 3 wide, perhaps with the vertices' names along two sides."""
-    sample = table.sample
-    if table.width < 3 or not sample or not all(map(_BIT.fullmatch, sample[-1][1 : table.width])):
+    """A square of zeros and ones at least 3 wide, perhaps with the vertices' names along two sides.
+
+    A wider square of any numbers counts too if it is symmetric, with zeros on its diagonal.
+    """
+    if table.width < 3 or not table.sample or not all(map(_is_entry, table.sample[-1][1 : table.width])):
         return
     rows = [table.header] if table.header else []
     for _, cells in table.records(table.first_line):
         rows.append(cells)
         if len(rows) > table.width + 1:
             return
-    if len(rows) > 3 and rows[0][1 - len(rows) :] == [row[0] for row in rows[1:]]:
-        rows = [row[1:] for row in rows[1:]]
-    elif table.header:
-        del rows[0]
-    cells_of = [list(filter(None, row)) for row in rows]
-    if len(rows) >= 3 and all(len(row) == len(rows) and all(map(_BIT.fullmatch, row)) for row in cells_of):
+    below = rows[1:]
+    is_labelled = len(below) >= 3 and rows[0][-len(below) :] == [row[0] for row in below]
+    if _is_matrix(below if table.header else rows) or (
+        is_labelled and _is_matrix([row[1:] for row in below])
+    ):
         raise not_an_edge_list("an adjacency matrix")
+
+
+def _is_matrix(rows: list[Row]) -> bool:
+    square = [tuple(filter(None, row)) for row in rows]
+    if len(square) < 3 or any(len(row) != len(square) for row in square):
+        return False
+    is_symmetric = len(square) > 3 and square == list(zip(*square, strict=True))
+    has_no_loops = not any(row[at].strip("0.e+") for at, row in enumerate(square))
+    return (is_symmetric and has_no_loops) or all(_BIT.fullmatch(cell) for row in square for cell in row)
+
+
+def _is_entry(cell: str) -> bool:
+    return is_number(cell) or _BIT.fullmatch(cell) is not None
 
 
 def refuse_ragged(table: Table, rows: Iterable[tuple[int, Row]], weighted: bool) -> None:
@@ -50,6 +64,8 @@ def refuse_ragged(table: Table, rows: Iterable[tuple[int, Row]], weighted: bool)
             raise InputError(_TOO_MANY_NAMES, line=line)
         if len(names) > max(table.width, 2) and not is_number(names[2]):
             raise InputError(f"{_TOO_MANY_NAMES}, and an adjacency list one edge on each row", line=line)
+        if len(names) > 1 and names[1].startswith(("{}", "{'")):
+            raise not_an_edge_list("NetworkX's multiline adjacency list", line)
         count += 1
         starts.update(names[:1])
         lengths.add(len(names))
