@@ -6,6 +6,7 @@ linked ones, and the steps themselves give the answer.
 """
 
 import re
+from array import array
 from functools import cache, lru_cache
 from string import ascii_letters
 from typing import NamedTuple
@@ -88,7 +89,7 @@ class Characters:
 
     def _page(self, first: int, count: int) -> tuple[int, list[int]]:
         """Of `count` codes from `first`: what most lead with, and those that need `rule`. The others stay."""
-        characters = "".join(map(chr, range(first, first + count)))
+        characters = str(array("I", range(first, first + count)), "utf-32-le", "surrogatepass")
         found = [
             character for character in WHITESPACE + self.marker if first <= ord(character) < first + count
         ]

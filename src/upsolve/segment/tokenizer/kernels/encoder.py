@@ -14,21 +14,21 @@ from upsolve.runtime.memory import Pool, filled, grown, zeros
 if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
     from cython.cimports.upsolve.segment.kernels.lattice import copy_codes
-    from cython.cimports.upsolve.segment.kernels.memo import Memo
     from cython.cimports.upsolve.segment.tokenizer.kernels.rules import Rules
     from cython.cimports.upsolve.segment.tokenizer.kernels.speller import Speller
+    from cython.cimports.upsolve.segment.tokenizer.kernels.stretches import Stretches
 else:
     from upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
     from upsolve.segment.kernels.lattice import copy_codes
-    from upsolve.segment.kernels.memo import Memo
     from upsolve.segment.tokenizer.kernels.rules import Rules
     from upsolve.segment.tokenizer.kernels.speller import Speller
+    from upsolve.segment.tokenizer.kernels.stretches import Stretches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-BLOCK = cy.declare(cy.const[cy.int], 0x10000)  # characters
+BLOCK = cy.declare(cy.const[cy.int], 0x18000)  # characters
 QUEUE = cy.declare(cy.const[cy.int], 0x2000)  # entries
 SHORT = cy.declare(cy.const[cy.int], 1000)  # characters that take less time than handing over the GIL may
 KEPT = cy.declare(cy.const[cy.int], 0x100000)  # letters or tokens of scratch space worth keeping
@@ -49,16 +49,11 @@ class Worker:
 
     pipeline: Any
     speller: Speller
-    rules: Rules  # None for a pipeline of another shape
-    memo: Memo
+    stretches: Stretches  # these two are None for a pipeline of another shape
+    rules: Rules
     initials: str  # of the added tokens that are matched before normalising
     before: cy.const[cy.int][::1]  # the special tokens around one text
     after: cy.const[cy.int][::1]
-    marker: cy.uint
-    keeps_between: cy.bint  # see characters.Spacing
-    keeps_repeated: cy.bint
-    keeps_leading: cy.bint
-    keeps_trailing: cy.bint
     checks_texts: cy.bint
 
     codes: cy.uint[::1]  # a space follows each stretch
@@ -69,14 +64,10 @@ class Worker:
     texts: cy.Py_ssize_t
 
     special: cy.bint
-    recalls: cy.bint  # whether remembered words will do
     seed: cy.ulonglong
     first_text: cy.Py_ssize_t  # the number in its call of this worker's first
     most: cy.longlong  # tokens of one text after which the rest need not be found
-    enough: cy.longlong
-    started: cy.bint  # whether this stretch has had a word
-    gap: cy.bint  # whether a space has come since then
-    gap_origin: cy.Py_ssize_t
+    enough: cy.longlong  # the count of tokens at which this text has those
 
     def __init__(self, pipeline: Any, characters: Any, before: list[int], after: list[int]) -> None:
         vocabulary = pipeline.vocabulary
@@ -84,16 +75,11 @@ class Worker:
         self.speller = Speller(vocabulary.automaton, vocabulary.unknown_id, vocabulary.byte_ids)
         self.before, self.after = filled("i", before), filled("i", after)
         self.codes, self.queue, self.ends = zeros("I", 2 * BLOCK + 64), zeros("q", 4 * QUEUE), zeros("q", 1)
-        self.loaded = self.queued = self.started = self.gap = self.gap_origin = 0
-        self.rules = self.memo = None
+        self.loaded = self.queued = 0
+        self.stretches = self.rules = None
         if characters is not None:
-            self.rules, self.marker = Rules(characters), ord(characters.marker)
-            self.memo = Memo(
-                " ", characters.enders(), not characters.spacing.repeated, characters.suffixes(vocabulary)
-            )
-            self.keeps_between, self.keeps_repeated, self.keeps_leading, self.keeps_trailing = (
-                characters.spacing
-            )
+            self.stretches = Stretches(self.codes, self.speller, characters, characters.suffixes(vocabulary))
+            self.rules = self.stretches.rules
             self.checks_texts = characters.strips or characters.watched is not None
 
     @cy.cfunc
@@ -102,7 +88,7 @@ class Worker:
             self.ends = zeros("q", 2 * texts)
         self.texts = self.speller.count = 0
         self.special, self.speller.detailed, self.most = special, detailed, most
-        self.recalls, self.speller.samples = not detailed, False
+        self.speller.samples = False
         return 0
 
     @cy.cfunc
@@ -110,7 +96,7 @@ class Worker:
         """After `begin`: draw the pieces at random, if there is an alpha and a seed."""
         if sampling is not None:
             self.speller.alpha, self.seed = sampling
-            self.recalls, self.speller.samples, self.first_text = False, True, first_text
+            self.speller.samples, self.first_text = True, first_text
             self.speller.paths.seed(self.seed, first_text)
         return 0
 
@@ -206,6 +192,7 @@ class Worker:
     def flush(self) -> cy.int:
         if self.loaded <= SHORT:
             return self.run_queue()
+        self.rules.learn_ahead(self.codes, self.loaded)
         with cy.nogil:
             self.run_queue()
         return check_signals()
@@ -214,8 +201,10 @@ class Worker:
     @cy.nogil
     @cy.exceptval(-1, check=False)
     def run_queue(self) -> cy.int:
-        if self.loaded and self.recalls:
-            self.memo.read(self.codes, self.loaded)
+        if self.loaded:
+            self.stretches.recalls = not (self.speller.detailed or self.speller.samples)
+            if self.stretches.recalls:
+                self.stretches.memo.read(self.codes, self.loaded)
         for entry in range(self.queued):
             kind, start, end = self.queue[4 * entry], self.queue[4 * entry + 1], self.queue[4 * entry + 2]
             if kind == TEXT_START:
@@ -234,135 +223,10 @@ class Worker:
                 self.speller.word += 1
             else:
                 at = self.queue[4 * entry + 3]
-                self.run_stretch(at, at + end - start, start - at, kind == CLOSED)
+                self.stretches.enough = self.enough
+                self.stretches.run(at, at + end - start, start - at, kind == CLOSED)
         self.loaded = self.queued = 0
         return 0
-
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def run_stretch(
-        self, at: cy.Py_ssize_t, stop: cy.Py_ssize_t, shift: cy.Py_ssize_t, closed: cy.bint
-    ) -> cy.int:
-        """`codes[at]` is character `at + shift` of its text."""
-        while at < stop and self.speller.count < self.enough:
-            if self.recalls and not (self.speller.size or (self.gap and self.keeps_repeated)):
-                at = self.recall(at, stop if closed else stop - 1)
-                if self.memo.start >= 0:
-                    at = self.add_new_word(at, stop)
-                    continue
-            end = self.add_plain(at, stop, shift)
-            at = end if end > at or at == stop else self.add_cluster(at, stop, shift)
-        if not closed:
-            return self.speller.advance()
-        if self.speller.size:
-            self.speller.finish()
-        elif self.keeps_trailing and self.keeps_gap():
-            self.add_lone_marker()
-        self.started = self.gap = False
-        return 0
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def recall(self, at: cy.Py_ssize_t, last: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        limit: cy.Py_ssize_t = min(len(self.speller.ids) - 8, self.enough)
-        end = self.memo.recall(at, last, self.speller.ids, self.speller.count, limit)
-        if end > at:
-            self.speller.count, self.started, self.gap = self.memo.count, True, False
-        return end
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def add_new_word(self, at: cy.Py_ssize_t, stop: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """Add the word that the memo lacks, and remember it; or only its start, if it is not all plain."""
-        start, first = self.memo.start, self.speller.count
-        if self.rules.follows_nothing(self.codes[start]):  # so the gap before it is only a gap
-            self.gap |= at < start
-            at = self.add_plain(start, self.memo.end, 0)
-            if at == self.memo.end:
-                self.speller.finish()
-                self.memo.remember(self.speller.ids, first, self.speller.count)
-                if self.memo.suffix:
-                    self.speller.add(self.memo.suffix, 0, 0)
-                    at += 1
-                return at
-        return self.add_cluster(at, stop, 0)
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def add_plain(self, at: cy.Py_ssize_t, stop: cy.Py_ssize_t, shift: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """Add the characters from `at` that each become one letter of a word. Returns where they end."""
-        self.speller.reserve(stop - at + 1)
-        size: cy.Py_ssize_t = max(self.speller.size, 1)  # a new word's marker comes first
-        end = self.rules.copy_plain(self.codes, at, stop, self.speller.letters, size)
-        if end > at:
-            if not self.speller.size:
-                self.open_word(at + shift)
-            self.speller.size += end - at
-            for index in range(end - at if self.speller.detailed else 0):
-                self.speller.origins[size + index] = at + shift + index
-        return end
-
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def add_cluster(self, at: cy.Py_ssize_t, stop: cy.Py_ssize_t, shift: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """Add one character, with any that are linked to it. Returns where they end."""
-        end = self.rules.cluster_end(self.codes, at, stop)
-        image = self.rules.image(self.codes, at, end)
-        for index in range(self.rules.pool[image]):
-            self.add_letter(self.rules.pool[image + 1 + index], at + shift)
-        return end
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def add_letter(self, letter: cy.uint, origin: cy.Py_ssize_t) -> cy.int:
-        if letter != 32 and letter != self.marker:
-            self.speller.reserve(2)
-            if not self.speller.size:
-                self.open_word(origin)
-            self.speller.letters[self.speller.size], self.speller.origins[self.speller.size] = letter, origin
-            self.speller.size += 1
-            return 0
-        if self.speller.size:
-            self.speller.finish()
-        elif self.keeps_gap() and (self.keeps_repeated or letter != 32):
-            self.add_lone_marker()
-        self.gap, self.gap_origin = letter == 32, origin
-        if letter != 32:  # the text's own marker starts a word
-            self.open_word(origin)
-        return 0
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def keeps_gap(self) -> cy.bint:
-        return self.gap and self.keeps_between and (self.started or self.keeps_leading)
-
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(check=False)
-    def open_word(self, origin: cy.Py_ssize_t) -> cy.void:
-        self.speller.letters[0] = self.marker
-        self.speller.origins[0] = self.gap_origin if self.keeps_gap() else origin
-        self.speller.size, self.started, self.gap = 1, True, False
-
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def add_lone_marker(self) -> cy.int:
-        self.open_word(self.gap_origin)
-        return self.speller.finish()
 
 
 @cy.final

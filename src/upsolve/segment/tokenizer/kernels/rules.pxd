@@ -10,10 +10,12 @@ cdef class Rules:
     cdef unsigned int[::1] table, pool
     cdef unsigned char[::1] pages
     cdef Py_ssize_t pool_size
+    cdef bint learning
 
     cdef unsigned int rule(self, unsigned int code) except 0 nogil
     cdef int learn(self, unsigned int code) except -1
     cdef int store_cluster(self, unsigned int[::1] codes, Py_ssize_t at, Py_ssize_t end) except -1
+    cdef int learn_ahead(self, unsigned int[::1] codes, Py_ssize_t size) except -1
     cdef bint follows_nothing(self, unsigned int code) except -1 nogil
     cdef Py_ssize_t cluster_end(self, unsigned int[::1] codes, Py_ssize_t at, Py_ssize_t stop) except -1 nogil
     cdef Py_ssize_t image(self, unsigned int[::1] codes, Py_ssize_t at, Py_ssize_t end) except -1 nogil

@@ -49,7 +49,7 @@ class Rules:
         self.characters, self.watched = characters, characters.watched
         self.table, self.pages = zeros("I", 0x110000), zeros("B", 0x110000 // PAGE)
         self.pool = self.pool_array = zeros("I", 256)
-        self.pool_size = 0
+        self.pool_size, self.learning = 0, True
 
     def rule(self, code: cy.uint) -> cy.uint:
         if not self.table[code]:
@@ -59,16 +59,17 @@ class Rules:
 
     def learn(self, code: cy.uint) -> cy.int:
         """The first character of a page brings all those that the pipeline leaves alone."""
+        self.learning = True
         if not self.pages[code // PAGE]:
-            first: cy.uint = code // PAGE * PAGE
-            leads, affected = self.characters.page(first, PAGE)
+            size: cy.uint = PAGE if code < 0x4000 else 16 * PAGE  # a text uses ideographs from all over
+            first: cy.uint = code // size * size
+            leads, affected = self.characters.page(first, size)
             unchanged: cy.uint = links(leads, 0) | PLAIN
-            for other in range(first, first + PAGE):
-                self.table[other] = unchanged | other
+            for other in range(first, first + size):
+                self.table[other], self.pages[other // PAGE] = unchanged | other, True
             changed: cy.uint
             for changed in affected:
                 self.table[changed] = 0
-            self.pages[code // PAGE] = True
         if not self.table[code]:
             letters, leads, follows, irregular = self.characters.rule(chr(code))
             rule: cy.uint = links(leads, follows) | (IRREGULAR if irregular else 0)
@@ -80,6 +81,15 @@ class Rules:
                 self.store(letters, self.pool_size)
                 self.table[code] = rule | self.pool_size
                 self.pool_size += 1 + len(letters)
+        return 0
+
+    def learn_ahead(self, codes: cy.uint[::1], size: cy.Py_ssize_t) -> cy.int:
+        """While new characters keep coming, meet them with the GIL held, instead of waiting for it later."""
+        if self.learning:
+            self.learning = False
+            for at in range(size):
+                if not self.table[codes[at]]:
+                    self.learn(codes[at])
         return 0
 
     def store(self, letters: str, at: cy.Py_ssize_t) -> cy.int:

@@ -1,0 +1,27 @@
+cimport cython
+
+from upsolve.segment.kernels.memo cimport Memo
+from upsolve.segment.tokenizer.kernels.rules cimport Rules
+from upsolve.segment.tokenizer.kernels.speller cimport Speller
+
+
+@cython.final
+cdef class Stretches:
+    cdef Speller speller
+    cdef Rules rules
+    cdef Memo memo
+    cdef unsigned int[::1] codes
+    cdef unsigned int marker
+    cdef bint keeps_between, keeps_repeated, keeps_leading, keeps_trailing, recalls, started, gap
+    cdef Py_ssize_t gap_origin
+    cdef long long enough
+
+    cdef int run(self, Py_ssize_t at, Py_ssize_t stop, Py_ssize_t shift, bint closed) except -1 nogil
+    cdef inline Py_ssize_t recall(self, Py_ssize_t at, Py_ssize_t last) noexcept nogil
+    cdef inline Py_ssize_t add_new_word(self, Py_ssize_t at, Py_ssize_t stop) except -1 nogil
+    cdef inline Py_ssize_t add_plain(self, Py_ssize_t at, Py_ssize_t stop, Py_ssize_t shift) except -1 nogil
+    cdef Py_ssize_t add_cluster(self, Py_ssize_t at, Py_ssize_t stop, Py_ssize_t shift) except -1 nogil
+    cdef inline int add_letter(self, unsigned int letter, Py_ssize_t origin) except -1 nogil
+    cdef inline bint keeps_gap(self) noexcept nogil
+    cdef inline void open_word(self, Py_ssize_t origin) noexcept nogil
+    cdef int add_lone_marker(self) except -1 nogil
