@@ -59,6 +59,7 @@ def describe(cut: Cut) -> Story:
 def _legend(network: "_Network") -> list[Key]:
     legend = [Key("blue-node", "protected"), Key("node", "not protected"), Key("orange-line", "cut")]
     legend += [Key("blue-line", "its cycle"), Key("dotted", "cut earlier"), Key("dashed", "a longer path")]
+    legend.append(Key("line", "edge"))
     captions = {"id": bool(network.ids), "cost": network.cut.costs is not None}
     if meaning := " · ".join(name for name, shown in captions.items() if shown):
         legend += [
