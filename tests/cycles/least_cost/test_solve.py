@@ -6,7 +6,7 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations, count
+from itertools import combinations, count, islice
 from threading import get_ident
 
 import networkx as nx
@@ -158,6 +158,15 @@ def test_the_proof_does_not_trust_highs(monkeypatch, noise):
         least = by_partitions(edges, protected, costs)
         assert all(proof.lower_bound <= least for _ in proof.steps())
         assert proof.best[0] == proof.lower_bound == least
+
+
+def test_highs_goes_on_after_each_slice(monkeypatch):
+    edges, protected, costs = random_network(1, 30, 60, 5)
+    least = cycles.solve(edges, protected, costs=costs).cost
+    monkeypatch.setattr(relaxation, "_SLICE", 0)
+    monkeypatch.setattr(relaxation, "_MIN_ITERATIONS", 3)
+    proof = search.Search(weighted(edges, protected, costs), np.ones(len(edges), bool), 0)
+    assert sum(1 for _ in islice(proof.steps(), 10_000)) < 10_000 and proof.lower_bound == least
 
 
 def test_blocks_take_turns(monkeypatch):

@@ -95,7 +95,7 @@ class PebbleGame:
         before = self.spare[giver]
         done: cy.int = 0
         while done < self.count:
-            earned: cy.double = self.effort * (demand - self.spare[giver]) / self.slight
+            earned: cy.double = self.effort / self.slight * (demand - self.spare[giver])
             if self.steps - start > min(MIN_STEPS + earned, MAX_STEPS):
                 self.gave_up = True
                 return False

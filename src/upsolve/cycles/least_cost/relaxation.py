@@ -17,7 +17,9 @@ from upsolve.errors import need
 
 _BITS = 40  # of the rounded costs; so sums over millions of edges or entries fit in 64 bits
 _HIGHS_UNIT = 2.0**24  # brings them to a size that suits HiGHS's tolerances
-_SLICE = 0.2  # seconds for which HiGHS runs at a time, since it ignores Ctrl-C
+# HiGHS ignores Ctrl-C, so it runs in slices. They are counted, not timed, so that every run is the same.
+_SLICE = 3 * 10**7  # iterations times entries
+_MIN_ITERATIONS = 50
 _PATIENCE = 5  # solutions for which a row may stay slack
 _MAX_NEW_ROWS = 100
 
@@ -79,11 +81,12 @@ class Relaxation:
         self.idle = self.idle[~stale]
 
     def solve(self) -> Iterator[None]:
+        entries = len(self.costs) + self.highs.getNumNz()
+        self.highs.setOptionValue("simplex_iteration_limit", _MIN_ITERATIONS + _SLICE // entries)
         while True:
-            self.highs.setOptionValue("time_limit", self.highs.getRunTime() + _SLICE)
             self.highs.run()
             yield
-            if self.highs.getModelStatus() != self.highspy.HighsModelStatus.kTimeLimit:
+            if self.highs.getModelStatus() != self.highspy.HighsModelStatus.kIterationLimit:
                 break
         solution = self.highs.getSolution()
         shares, duals = _sane(solution.col_value, len(self.costs)), _sane(solution.row_dual, len(self.rows))

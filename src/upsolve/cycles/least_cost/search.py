@@ -30,12 +30,14 @@ class Search:
         self._program, self._separator = Relaxation(self.graph.costs, self.best[0]), Separator(self.graph)
         self._serial = count(0, -1)
         self._queue(self.lower_bound, np.full(self.graph.size, _UNDECIDED, np.int8))
-        while self._waiting and self._waiting[0][0] < self.best[0]:
-            bound, _, choices = heapq.heappop(self._waiting)
-            self.branches += 1
-            yield from self._explore(bound, choices)
-        self.lower_bound = self.best[0]
-        del self._program, self._separator, self._waiting
+        try:
+            while self._waiting and self._waiting[0][0] < self.best[0]:
+                bound, _, choices = heapq.heappop(self._waiting)
+                self.branches += 1
+                yield from self._explore(bound, choices)
+            self.lower_bound = self.best[0]
+        finally:  # also if the steps are dropped, since there may be thousands of blocks
+            del self._program, self._separator, self._waiting
 
     def _queue(self, bound: int, choices: Array) -> None:
         heapq.heappush(self._waiting, (bound, next(self._serial), choices))
