@@ -1,14 +1,20 @@
-"""Tiny cases a second against online-judge-tools, and the time to check a contest-size witness."""
+"""Tiny cases a second against online-judge-tools, and the time to grade, to shrink and to check."""
 
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from pathlib import Path
 
-from harness import HERE, UPSOLVE, cached, generated, process, race, ratio, row, table
+from harness import HERE, UPSOLVE, cached, generated, process, race, row, table
 
+from upsolve import contest
+from upsolve.contest.grading import CASES
 from upsolve.runtime.threads import thread_count
 
+EXAMPLES = HERE.parent / "examples"
 GENERATOR = """
 import itertools, random
 n = random.randint(1, 8)
@@ -17,14 +23,6 @@ edges = random.sample(edges, random.randint(0, min(len(edges), 2 * n)))
 print(n, len(edges), random.randint(1, n))
 for edge in edges:
     print(*edge)
-"""
-REFERENCE = """
-n, m, k, *ends = map(int, open(0).read().split())
-group, count = list(range(n + 1)), 0
-for one, other in sorted(zip(ends[::2], ends[1::2]), reverse=True):
-    count += one <= k and group[one] == group[other]
-    group = [group[one] if name == group[other] else name for name in group]
-print(count)
 """
 # `oj generate-input --hack` stops only at a failure, so this is one of its attempts, so many times.
 OJ = """
@@ -42,27 +40,75 @@ with ThreadPoolExecutor(int(threads)) as pool:
 
 
 def run(quick: bool) -> None:
-    cases, rounds = (10, 1) if quick else (1000, 3)
-    table(
-        "Stress testing cycles in C++", "threads", "upsolve, cases/s", "online-judge-tools, cases/s", "ratio"
-    )
+    cases, rounds = (10, 1) if quick else (500, 3)
     with tempfile.TemporaryDirectory() as folder:
-        program = f"{folder}/cycles"
-        subprocess.run(["g++", "-O2", "-o", program, HERE / "rivals" / "cycles.cpp"], check=True)
-        scripts = [shlex.join([sys.executable, "-c", script]) for script in (GENERATOR, REFERENCE)]
-        for threads in sorted({1, thread_count(None)}):
-            ours, theirs = race(
-                process(
-                    [UPSOLVE, "stress", "cycles", "--size=8", f"--cases={cases}", program], threads=threads
-                ),
-                process([sys.executable, "-c", OJ, cases, threads, *scripts, shlex.quote(program)]),
-                rounds=rounds,
-                agree=False,
-            )
-            row(
-                threads, f"{cases / ours.seconds:,.0f}", f"{cases / theirs.seconds:,.0f}", ratio(theirs, ours)
-            )
+        throughput(Path(folder), cases, rounds)
+        grading(Path(folder), 2 if quick else 30)
+    textbook(1 if quick else None)
+    checking(quick, rounds)
 
+
+def compiled(source: Path, folder: Path) -> str:
+    program = str(folder / source.stem)
+    subprocess.run(["g++", "-O2", "-w", "-o", program, source], check=True)
+    return program
+
+
+def throughput(folder: Path, cases: int, rounds: int) -> None:
+    """Both get the same Python generator, and the same C++ program as the reference and as the solution."""
+    table(
+        "Stress testing in C++",
+        "problem",
+        "threads",
+        "upsolve, cases/s",
+        "online-judge-tools, cases/s",
+        "ratio",
+    )
+    program, generator = compiled(HERE / "rivals" / "cycles.cpp", folder), folder / "gen.py"
+    generator.write_text(GENERATOR)
+    problems = {
+        "cycles, built in": ["cycles", "--size=8"],
+        "your own": ["--generator", generator, "--reference", program],
+    }
+    commands = shlex.join([sys.executable, str(generator)]), shlex.quote(program), shlex.quote(program)
+    for threads in sorted({1, thread_count(None)}):
+        *timings, theirs = race(
+            *(
+                process([UPSOLVE, "stress", *words, f"--cases={4 * cases}", "--", program], threads=threads)
+                for words in problems.values()
+            ),
+            process([sys.executable, "-c", OJ, cases // 2, threads, *commands]),
+            rounds=rounds,
+            agree=False,
+        )
+        their_rate = cases // 2 / theirs.seconds
+        for name, timing in zip(problems, timings, strict=True):
+            rate = 4 * cases / timing.seconds
+            row(name, threads, f"{rate:,.0f}", f"{their_rate:,.0f}", f"{rate / their_rate:.1f}×")
+
+
+def grading(folder: Path, count: int) -> None:
+    table("Grading right C++ solutions to game, already compiled", "submissions", "cases", "whole process")
+    program = compiled(EXAMPLES / "solutions" / "game.cpp", folder)
+    copies = [shutil.copy(program, folder / f"student-{number}") for number in range(count)]
+    (timing,) = race(process([UPSOLVE, "grade", "game", *copies], threads=thread_count(None)), rounds=1)
+    row(count, CASES, timing)
+
+
+def textbook(most: int | None) -> None:
+    table("Shrinking textbook bugs", "problem", "first failure", "shrunk, bytes", "least, bytes", "seconds")
+    for folder in sorted((EXAMPLES / "textbook").iterdir())[:most]:
+        problem, started = (
+            contest.Problem(generator=folder / "gen.py", reference=folder / "brute.py"),
+            time.monotonic(),
+        )
+        failure = contest.stress(problem, folder / "mine.cpp").failure
+        first = failure.origin.partition("Shrunk from ")[2].partition("\n")[0]
+        least = len((folder / "least.in").read_text())
+        row(folder.name, first, len(failure.input), least, f"{time.monotonic() - started:.1f}")
+
+
+def checking(quick: bool, rounds: int) -> None:
     table("Checking a contest-size witness", "problem", "shape", "whole process", "memory")
     for problem, shape, size in (
         ("fold", "unfolded", 50),

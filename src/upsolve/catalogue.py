@@ -17,6 +17,11 @@ def find(problem: str | BaseProblem[Any]) -> BaseProblem[Any]:
     """The problem of that name; a problem stands for itself."""
     if isinstance(problem, BaseProblem):
         return problem
-    if not isinstance(problem, str) or problem not in PROBLEMS:
+    if not isinstance(problem, str):
+        raise InputError(
+            f"the problem should be one of {', '.join(PROBLEMS)}, not a {type(problem).__name__}; "
+            "only stress and grade take a contest.Problem"
+        )
+    if problem not in PROBLEMS:
         raise InputError(f"no problem is called {quote(problem)}; choose from {', '.join(PROBLEMS)}")
     return PROBLEMS[problem]

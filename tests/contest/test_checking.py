@@ -1,6 +1,9 @@
 import itertools
 import shlex
+import shutil
+import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -11,6 +14,7 @@ from upsolve import InputError, cli, contest
 from upsolve.catalogue import PROBLEMS, find
 from upsolve.contest import checking
 from upsolve.cycles import reference as cycles_reference
+from upsolve.errors import OutOfMemory
 from upsolve.formats.source import Source
 from upsolve.game import reference as game_reference
 
@@ -154,7 +158,8 @@ def test_validation_names_the_rule(name, text, rule):
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name, text in {"in": CASES["cycles"], "good": "1 2 5", "bad": "2", "junk": "x", "empty": ""}.items():
+    texts = {"in": CASES["cycles"], "good": "1 2 5", "count": "1", "bad": "2", "junk": "x", "empty": ""}
+    for name, text in texts.items():
         (tmp_path / name).write_text(text)
     return tmp_path
 
@@ -175,6 +180,13 @@ def files(tmp_path, monkeypatch):
         ("cycles --icpc in good missing", 3),
         ("cycles --icpc in", 42),
         ("cycles --icpc junk", 43),
+        ("cycles --icpc in --max 5 n=3", 42),
+        ("cycles --icpc missing.in", 3),
+        ("cycles --judge poi in good", 0),
+        ("cycles --judge poi in count", 1),
+        ("cycles in count", 0),
+        ("cycles --testset tests --group 2 in good good", 0),
+        ("cycles in good good -appes", 3),
     ],
 )
 def test_exit_statuses(files, arguments, status):
@@ -184,6 +196,88 @@ def test_exit_statuses(files, arguments, status):
 def test_a_fault_of_ours_does_not_blame_the_contestant(files, monkeypatch):
     monkeypatch.setattr(checking, "verdict_on", None)
     assert cli.run(["check", "cycles", "in", "good"]) == 3
+
+
+@pytest.mark.parametrize("error", [OutOfMemory("it would need 9 GB"), MemoryError()])
+@pytest.mark.parametrize(
+    ("step", "arguments"), [("check_witness", "in good"), ("validate", "--icpc in"), ("validate", "in")]
+)
+def test_our_lack_of_memory_is_no_verdict(files, monkeypatch, capfd, error, step, arguments):
+    def fail(*arguments):
+        raise error
+
+    monkeypatch.setattr(type(find("cycles")), step, fail)
+    assert cli.run(["check", "cycles", *arguments.split()]) == 3
+    assert capfd.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    ("output", "lenient", "strict"),
+    [
+        ("1\n2 3\n", True, "accepted"),
+        ("1\n", True, "bad witness: the answer is right, but no witness"),
+        ("1\n3 2\n", True, "bad witness: edge 3 2 must have the smaller vertex first"),
+        ("1\n+2 3\n", True, "malformed output: poi cannot read '+2'"),
+        ("1\r\n2 3\r\n", True, "malformed output: poi cannot read '\\r'"),
+        ("01\n2 3\n", True, "malformed output: poi cannot read '01'"),
+        ("1\n2 3\n1 2\n", False, "bad witness"),
+    ],
+)
+def test_poi_is_stricter_than_the_default(output, lenient, strict):
+    triangle = "3 3 1\n1 2\n2 3\n1 3\n"
+    assert bool(contest.check("cycles", triangle, output)) == lenient
+    assert str(contest.check("cycles", triangle, output, judge="poi")).startswith(strict)
+    assert contest.check("cycles", "1 0 1\n", "0\n", judge="poi")
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_strict_validation_refuses_any_other_layout(name):
+    text = CASES[name]
+    contest.validate(name, text, strict=True)
+    others = [text[:-1], text + "\n", "\ufeff" + text, text.replace("\n", "\r\n"), text.replace(" ", "  ")]
+    others += [text.replace("\n", " \n"), "0" + text] + [" ".join(text.split()) + "\n"] * (name != "fold")
+    for other in others:
+        contest.validate(name, other)
+        with pytest.raises(InputError, match=r"line \d+: has .* where the contest's layout"):
+            contest.validate(name, other, strict=True)
+
+
+def test_an_icpc_input_validator_takes_arguments(command):
+    assert command("check", "cycles", "--icpc", "--max_n", "9", "a", "b", stdin=CASES["cycles"])[0] == 42
+    assert command("check", "cycles", "--icpc", "small", stdin=" ".join(CASES["cycles"].split()))[0] == 43
+
+
+def test_testlibs_report(files):
+    assert cli.run(["check", "cycles", "in", "bad", "good", "report"]) == 1
+    assert (files / "report").read_text() == "expected 1, but got 2"
+    (files / "tag").write_text("<é>", encoding="utf-8")
+    for output, status, outcome in (
+        ("good", 0, "accepted"),
+        ("none", 3, "fail"),
+        ("tag", 2, "presentation-error"),
+    ):
+        assert cli.run(["check", "cycles", "in", output, "good", "report", "-appes"]) == status
+        result = ElementTree.parse(files / "report").getroot()
+        assert (result.tag, result.attrib) == ("result", {"outcome": outcome})
+    assert result.text.endswith("not '<é>'")
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="closes streams through a shell")
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("check cycles in good >&-", 3),
+        ("check cycles 2>&-", 3),
+        ("generate nothing 2>&-", 2),
+        ("grade game >&-", 2),
+        ("stress fold --size=1 --cases=1 -- echo 1 >/dev/null 2>&- <&-", 0),
+    ],
+)
+def test_closed_streams(files, arguments, status):
+    done = subprocess.run(
+        f"{shlex.quote(sys.executable)} -m upsolve {arguments}", shell=True, capture_output=True
+    )
+    assert (done.returncode, done.stdout, b"Traceback" in done.stderr) == (status, b"", False)
 
 
 def test_a_flood_is_malformed(monkeypatch):

@@ -1,3 +1,4 @@
+import functools
 import hashlib
 import shlex
 
@@ -69,6 +70,38 @@ def test_shapes_are_what_they_say():
             assert len(case_of("segment", "random", size, seed)[1]) == size
     assert answer("cycles", "ring", 100, 1) == answer("cycles", "ring-reversed", 100, 1) == 1
     assert contest.generate("cycles", "random", 1000, 1).startswith("1000 2000 100\n")
+
+
+def test_the_collisions_shape_defeats_one_hash_modulo_998244353():
+    """A cheap word must have the hash of some part of the text that is not that word."""
+    modulus, base = 998_244_353, 13331
+    entries, text = case_of("segment", "collisions", 50_000, 1, judge="leetcode")
+    letters, found = np.frombuffer(text.encode(), np.uint8).astype(np.int64), 0
+    hashes = {functools.reduce(lambda h, c: (h * base + c) % modulus, w.encode(), 0): w for w, _ in entries}
+    window, known = np.zeros(len(text) + 1, np.int64), np.array(list(hashes))
+    for length in range(1, max(map(len, hashes.values())) + 1):
+        window = (window[:-1] * base + letters[length - 1 :]) % modulus
+        for at in np.flatnonzero(np.isin(window, known)) if length > 4 else ():
+            found += hashes[window[at]] != text[at : at + length]
+    assert found
+
+
+def test_shapes_that_catch_by_chance_come_last_in_a_suite(tmp_path):
+    """So a seed gives the other shapes' files as it did before these were added."""
+    names = [path.stem for path in contest.suite("segment", tmp_path, size=30, seed=1)]
+    assert [name[4:] for name in names[-3:]] == ["thue-morse-30", "collisions-30", "collisions-8-30"]
+    assert not any("collisions" in name for name in names[:-2])
+
+
+def test_a_suite_for_poi_has_witnesses(tmp_path):
+    for path in contest.suite("cycles", tmp_path, size=4, seed=1, judge="poi"):
+        assert contest.check("cycles", path, path.with_suffix(".ans"), judge="poi")
+
+
+def test_progress_must_be_a_function(tmp_path):
+    for call in contest.suite, contest.stress, contest.grade:
+        with pytest.raises(InputError, match="progress should be a function"):
+            call("game", tmp_path, progress=True)
 
 
 def test_a_fresh_seed_is_shown_and_repeats(command):

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from upsolve import InputError, cli, contest, fold
+from upsolve.catalogue import find
 from upsolve.contest.excerpts import excerpt
+from upsolve.errors import OutOfMemory
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 compiles = pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
@@ -167,54 +169,6 @@ def test_the_report_saves_and_reproduces(command, tmp_path):
     assert (case.read_text(), answer.read_text()) == ("2\na 1\naa 3\naa\n", "2\n")
 
 
-DIV1_PYTHON = """
-from upsolve import fold
-class BoardFolding:
-    def howMany(self, n: int, m: int, paper: Tuple[str, ...]):
-        digits = string.digits + string.ascii_letters + "#@"
-        return fold.solve([[digits.index(row[j // 6]) >> j % 6 & 1 for j in range(m)] for row in paper]).count
-"""
-DIV2_PYTHON = """
-from upsolve import fold
-class BoardFoldingDiv2:  # takes no input()
-    class Helper: ...
-    def howMany(self, paper: Tuple[str, ...]):
-        assert bisect.bisect([], inf) == bisect_left([], 1) == random.randint(0, 0) == pow(2, 1, 2)
-        return fold.solve(paper).count
-"""
-DIV1_CPP = """
-struct BoardFolding {
-    int howMany(int n, int m, vector<string> paper) {  // no main() here
-        return n == 2 && m == 7 && paper[0] == "@1" && paper[1] == "01" ? 6 : 0;
-    }
-};"""
-LEETCODE_CPP = """
-class Solution {
-public:
-    int minimumCost(string target, vector<string>& words, vector<int>& costs) {
-        return target == "abb" && words[1] == "b" ? costs[0] + 2 * costs[1] : 0;
-    }
-};"""
-
-
-@pytest.mark.parametrize(
-    ("problem", "name", "code", "input", "judge"),
-    [
-        ("fold", "a.py", DIV2_PYTHON, "2 4\n0110\n1001", "topcoder"),
-        ("fold", "a.py", DIV1_PYTHON, contest.generate("fold", size=250, seed=1), "topcoder-div1"),
-        pytest.param("fold", "a.cpp", DIV1_CPP, "1111111\n0000001", "topcoder-div1", marks=compiles),
-        pytest.param("segment", 'a "b".cc', LEETCODE_CPP, "2 a 3 b 4 abb", "leetcode", marks=compiles),
-    ],
-    ids=["div2", "div1", "div1-cpp", "leetcode-cpp"],
-)
-def test_a_class_gets_a_driver_and_its_judges_limits(tmp_path, problem, name, code, input, judge):
-    (tmp_path / name).write_text(code)
-    outcome = contest.stress(problem, tmp_path / name, inputs=[input], shrink_seconds=0)
-    assert outcome, str(outcome)
-    assert f"with a driver for {judge}," in outcome.setup
-    assert f"within {judge}'s rules" in outcome.setup
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -225,6 +179,11 @@ def test_a_class_gets_a_driver_and_its_judges_limits(tmp_path, problem, name, co
         (["--", "missing.cpp"], "missing.cpp: cannot be read"),
         (["--", "junk.py"], "junk.py: line 1: does not compile"),
         pytest.param(["--", "junk.c"], "junk.c: does not compile with", marks=compiles),
+        (["--", "a.cpp", "b.cpp", "c.cpp"], "`upsolve grade` tests several"),
+        (["--", "."], "is a folder; `upsolve grade`"),
+        (["--", sys.executable, "junk.py"], "does not compile"),
+        (["--reference=true", "--", "true"], "--reference is for your own problem"),
+        (["--files=a/b", "--", "true"], "files should be the NAME"),
         (["--time-limit=nan", "--", "true"], "the time limit must be"),
         (["--cases=0", "--", "true"], "cases must be"),
         (["--size=11", "--", "true"], "past loj's limit of 10"),
@@ -238,6 +197,71 @@ def test_what_cannot_start_is_a_usage_error(tmp_path, monkeypatch, capfd, argume
         Path(name).chmod(0o755)
     assert cli.run(["stress", "game", *arguments]) == 2
     assert message in capfd.readouterr().err
+
+
+DEEP = """#include <stdio.h>
+int dive(int depth) {
+    volatile char frame[1024];
+    frame[0] = 1;
+    return depth ? dive(depth - 1) * frame[0] : 1;
+}
+int main() { printf("%%d", dive(%d)); }"""
+ONE_VERTEX_CYCLE = "3 3 1  1 2  2 3  1 3"
+
+
+@compiles
+def test_an_assumed_stack_is_the_memory_limit(tmp_path):
+    def run(kilobytes, **options):
+        (tmp_path / "a.c").write_text(DEEP % kilobytes)
+        return contest.stress(
+            "cycles", tmp_path / "a.c", inputs=[ONE_VERTEX_CYCLE], shrink_seconds=0, **options
+        )
+
+    assert run(1000).notes == ()
+    deep = run(30_000)
+    assert deep and "Note: it needs more than 8 MB of stack" in str(deep)
+    assert "3 s, 128 MB of memory, 128 MB of stack" in deep.setup
+    assert run(30_000, stack_limit=8).failure.verdict.kind == "stack overflow"
+    assert run(10**9).failure.verdict.kind == "stack overflow"
+
+
+def test_a_program_that_fails_only_once_is_not_excused_by_the_stack(tmp_path):
+    script = ["sh", "-c", f"mkdir {tmp_path}/first && kill -SEGV $$; echo 1"]
+    assert contest.stress("cycles", script, inputs=[ONE_VERTEX_CYCLE]).failure.verdict.kind == "crash"
+
+
+def test_a_system_that_refuses_to_set_the_stack(monkeypatch):
+    resource = pytest.importorskip("resource")
+
+    def refuse(kind, limits):
+        raise ValueError("current limit exceeds maximum limit")
+
+    monkeypatch.setattr(resource, "setrlimit", refuse)
+    outcome = contest.stress("fold", count, cases=3)
+    assert outcome and "there was no stack limit" in str(outcome)
+
+
+@compiles
+def test_a_sanitizers_finding_is_a_failure(tmp_path):
+    (tmp_path / "a.c").write_text(
+        'int puts(const char*); volatile int big = 2e9; int main() { big += big; puts("1"); }'
+    )
+    options = {"inputs": [ONE_CELL], "flags": "-O1 -fsanitize=undefined"}
+    verdict = contest.stress("fold", tmp_path / "a.c", **options).failure.verdict
+    assert str(verdict).startswith("sanitizer finding: a.c:1:")
+    assert "signed integer overflow" in verdict.reason
+
+
+@pytest.mark.parametrize("error", [OutOfMemory("it would need 9 GB"), MemoryError()])
+def test_our_lack_of_memory_is_not_the_programs_fault(monkeypatch, error):
+    def fail(*arguments):
+        raise error
+
+    monkeypatch.setattr(type(find("cycles")), "check_witness", fail)
+    with pytest.raises(type(error)):
+        contest.stress("cycles", lambda text: "1 1 2", inputs=[ONE_VERTEX_CYCLE])
+    with pytest.raises(type(error)):
+        contest.grade("cycles", [lambda text: "0 1 2"], size=1, cases=1)
 
 
 def test_a_large_text_is_summarised():

@@ -27,7 +27,6 @@ from upsolve.runtime.threads import pipeline
 
 CASES, SHRINK_SECONDS, GIVE_UP_AFTER = 300, 10, 5
 COMPILE_ERROR, NOT_JUDGED = "compile error", "not judged"
-_FILES_NAMED = 5
 
 
 def grade(
@@ -71,12 +70,9 @@ def grade(
     give_up_after = whole_number("give_up_after", give_up_after, 1, 10**7)
     stored = None if tests is None else find_tests(tests)
     _check_complete(problem, stored)
-    given = (
-        list(submissions)
-        if isinstance(submissions, Iterable) and not isinstance(submissions, str)
-        else [submissions]
-    )
-    found, unknown = find_submissions(given, [*_own_files(problem), *filter(None, (tests, save))])
+    is_several = isinstance(submissions, Iterable) and not isinstance(submissions, str)
+    given = list(submissions) if is_several else [submissions]  # type: ignore[arg-type]
+    found, remarks = find_submissions(given, _own_files(problem), list(filter(None, (tests, save))))
     if save is not None:
         generating.save(Path(save), {})
     orders = [
@@ -94,11 +90,8 @@ def grade(
     ready = [program for program in session.programs if isinstance(program, Program)]
     origin = "generated" if tests is None else f"from {os.fspath(tests)}"
     lines = [*session.setup(ready), f"Cases: {len(planned):,}, {origin}", *session.jury.coverage()]
-    notes = list(session.jury.notes())
-    if unknown:
-        names = ", ".join(unknown[:_FILES_NAMED]) + (", ..." if len(unknown) > _FILES_NAMED else "")
-        notes.append(f"passed over {counted(len(unknown), 'file')} in no known language: {names}")
-    return Gradebook(grades=grades, cases=len(planned), setup="\n".join(lines), notes=tuple(notes))
+    notes = (*session.jury.notes(), *remarks)
+    return Gradebook(grades=grades, cases=len(planned), setup="\n".join(lines), notes=notes)
 
 
 def _check_complete(problem: AnyProblem, stored: list[TestFiles] | None) -> None:
@@ -167,6 +160,8 @@ class _Grader:
                 if isinstance(trial := trials[at], InputError):
                     raise trial
                 self.cards[at].add(trial, name)
+            except OutOfMemory:
+                raise
             except InputError as error:
                 self.errors[at] = error
         self.done += 1
@@ -199,6 +194,8 @@ class _Grader:
         notes = list(card.notes.values())
         try:
             failure = card.shrunk_failure(seconds, save, lambda done, total: None)
+        except OutOfMemory:
+            raise
         except InputError:  # the program has upset its runner, but its first failure stands
             failure = card.shrunk_failure(0, save, lambda done, total: None)
         if failure and error:

@@ -67,7 +67,8 @@ class Session(NamedTuple):
         """The lines of a report that give the jury and the limits."""
         (lines, rules), (seconds, memory, stack) = self.jury.setup(), self.limits
         allowed = {one.language.name: self.tester(one).limits.seconds for one in programs if one.language}
-        longer = "".join(f" ({time:g} s for {name})" for name, time in allowed.items() if time != seconds)
+        longer = ", ".join(f"{time:g} s for {name}" for name, time in allowed.items() if time != seconds)
+        longer = f" ({longer})" if longer else ""
         return [
             *lines,
             f"Limits: {seconds:g} s{longer}, {memory:g} MB of memory, {stack:g} MB of stack{rules}",
@@ -80,6 +81,8 @@ class Session(NamedTuple):
         words = [
             word for name, limit in limits.items() if limit for word in (f"--{name}-limit", f"{limit:g}")
         ]
+        if given.judge and "--judge" not in (self.jury.arguments() or ()):  # naming it can turn a driver off
+            words += ["--judge", given.judge]
         if program.flags is not None:
             words.append(f"--flags={program.flags}")
         if given.files is not None:
@@ -109,10 +112,11 @@ def open_session(
         named = None if settings.judge is None else problem.find_judge(settings.judge)
         standard = problem.find_judge().cpp_standard
         orders = [one._replace(judges=problem.judges, judge=named, cpp_standard=standard) for one in orders]
-    with ExitStack() as cleanup:
+    with ExitStack() as cleanup, ExitStack() as first_cleanup:
         temporary = tempfile.TemporaryDirectory(prefix="upsolve-", ignore_cleanup_errors=True)
         folder = Path(cleanup.enter_context(temporary)).absolute()
         pool = RunnerPool(thread_count(settings.threads), folder, cleanup)
+        first_cleanup.callback(pool.close)
         prepared = _prepare_all([*helpers.values(), *orders], pool, folder, progress)
         programs = prepared[len(helpers) :]
         if isinstance(problem, Problem):

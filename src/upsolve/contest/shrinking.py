@@ -1,5 +1,6 @@
 """Makes a failing input as simple as it can while it stays legal and fails in the same way."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -24,10 +25,13 @@ def shrink(
     if not seconds:
         return failure, False
     shrinker, cut_short = _Shrinker(failure, tester, runner, seconds, progress), False
+    runner.deadline = shrinker.started + 0.95 * seconds
     try:
         tester.jury.shrink(shrinker)
     except _OutOfTime:
         cut_short = True
+    finally:
+        runner.deadline = math.inf
     if shrinker.is_over_a_limit:  # the first verdict names the limit without the margin
         return shrinker.trial._replace(verdict=failure.verdict), cut_short
     return shrinker.trial, cut_short
@@ -48,7 +52,7 @@ class _Shrinker:
         self.jury, self.started = tester.jury, time.monotonic()
         self.complexity = self.jury.complexity(failure.test.input)
         self.tried: set[int] = set()
-        self.tester = tester._replace(deadline=self.started + 0.95 * seconds)
+        self.tester = tester
         self.is_over_a_limit = failure.verdict.kind in (TIME_OUT, TOO_MUCH_MEMORY, STACK_OVERFLOW)
         if failure.verdict.kind != STACK_OVERFLOW:
             self.tester = self.tester._replace(watches_stack=False)
@@ -86,5 +90,5 @@ class _Shrinker:
 
     def _check_time(self) -> None:
         self.progress(time.monotonic() - self.started, self.seconds)
-        if time.monotonic() >= self.tester.deadline:
+        if time.monotonic() >= self.runner.deadline:
             raise _OutOfTime

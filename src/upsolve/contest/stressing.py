@@ -26,6 +26,7 @@ from upsolve.formats.source import Source
 from upsolve.runtime.threads import pipeline
 
 CASES, SECONDS, SHRINK_SECONDS = 3000, 40, 30
+_WARM_UP, _QUICK = 16, 0.02  # cases, and seconds a case
 
 
 def stress(
@@ -77,7 +78,10 @@ def stress(
         if isinstance(ready := session.programs[0], InputError):
             raise ready
         search = _Search(session, Scorecard(session, ready), budget, report)
-        search.run(map(opened, inputs) if inputs else search.plan(seed))
+        if inputs:
+            search.run(map(opened, inputs), batch=1)
+        else:
+            search.run(search.plan(seed), session.jury.batch)
         card = search.card
         failure = card.shrunk_failure(
             shrink_seconds, save, lambda done, total: report(done, total, "Shrinking")
@@ -147,12 +151,45 @@ class _Search:
         quarter = min(self.most_seconds, SECONDS) / 4
         return self.jury.plan(seed, min(self.most_cases, CASES), lambda: self.elapsed() >= quarter)
 
-    def run(self, cases: Iterator[Any]) -> None:
+    def run(self, cases: Iterator[Any], batch: int) -> None:
         """Each case is a user's file, or an origin for the jury."""
         timely = takewhile(lambda _: not self.card.cases or self.elapsed() < self.most_seconds, cases)
         with suppress(_Found):
-            pipeline(islice(timely, self.most_cases), self._try, self._count, threads=self.pool.size)
+            batches = self._batches(islice(timely, self.most_cases), batch)
+            pipeline(batches, self._try_batch, self._count_batch, threads=self.pool.size)
         self.seconds = self.elapsed()
+
+    def _batches(self, cases: Iterator[Any], size: int) -> Iterator[list[Any]]:
+        """Handing out quick cases one by one would leave the threads waiting for each other."""
+        while True:
+            is_quick = self.card.cases > _WARM_UP and self.elapsed() < _QUICK * self.card.cases
+            if not (batch := list(islice(cases, size if is_quick else 1))):
+                return
+            yield batch
+
+    def _try_batch(self, batch: list[Any]) -> tuple[list[Trial], list[Any]]:
+        """The trials up to the first failure, and the cases that are left."""
+        trials: list[Trial] = []
+        for case in batch:
+            if trials and (not trials[-1].verdict or self._is_over()):
+                break
+            try:
+                trials.append(self._try(case))
+            except InputError:
+                if not trials:
+                    raise
+                break  # the earlier cases are counted first, and then this one is tried again
+        return trials, batch[len(trials) :]
+
+    def _count_batch(self, tried: tuple[list[Trial], list[Any]]) -> None:
+        trials, left = tried
+        for trial in trials:
+            self._count(trial)
+        for case in takewhile(lambda _: not self._is_over(), left):
+            self._count(self._try(case))
+
+    def _is_over(self) -> bool:
+        return bool(self.card.failure) or self.elapsed() >= self.most_seconds
 
     def _try(self, case: Any) -> Trial:
         with self.pool.runner() as runner:

@@ -1,15 +1,16 @@
 """Finds a class's submissions, and a folder's tests."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from upsolve.contest.programs.languages import language_of
 from upsolve.contest.programs.program import Runnable
-from upsolve.errors import InputError, quote
+from upsolve.errors import InputError, counted, quote
 
 _ANSWER_SUFFIXES = ".ans", ".out"
+_FILES_NAMED = 5  # in a note
 
 
 class TestFiles(NamedTuple):
@@ -33,15 +34,12 @@ def find_tests(folder: str | os.PathLike[str]) -> list[TestFiles]:
 
 
 def find_submissions(
-    given: Sequence[Runnable], excluded: Sequence[str | os.PathLike[str]]
+    given: Sequence[Runnable], jury_files: Sequence[str], jury_folders: Sequence[str | os.PathLike[str]]
 ) -> tuple[dict[str, Runnable], list[str]]:
-    """The submissions by name, and the files in folders that are in no known language.
-
-    Within folders, the `excluded` files and folders are passed over: they are the problem's own.
-    """
+    """The submissions by name, and notes on the files in folders that were passed over."""
     found: dict[str, Runnable] = {}
-    unknown = []
-    passed_over = [Path(path).resolve() for path in excluded]
+    unknown, jurys = [], []
+    own = {Path(path).resolve() for path in jury_files}
     for one in given:
         if callable(one):
             name = getattr(one, "__name__", type(one).__name__)
@@ -49,11 +47,10 @@ def find_submissions(
         elif not isinstance(one, str | os.PathLike):
             raise InputError(f"a submission should be a file, a folder or a function, not {quote(one)}")
         elif os.path.isdir(one):
-            below = [path for path in passed_over if not Path(one).resolve().is_relative_to(path)]
-            for path in _files_in(Path(one)):
-                if any(path.resolve().is_relative_to(other) for other in below):
-                    continue
-                if language_of(path.name):
+            for path in _files_in(Path(one), {Path(folder).resolve() for folder in jury_folders}):
+                if path.resolve() in own:
+                    jurys.append(os.fspath(path))
+                elif language_of(path.name):
                     found[os.fspath(path)] = [path]
                 else:
                     unknown.append(os.fspath(path))
@@ -64,10 +61,16 @@ def find_submissions(
             raise InputError("there is no such file or folder", os.fspath(one))
     if not found:
         raise InputError("there are no submissions: name source files, or folders that hold some")
-    return found, unknown
+    passed_over = {"in no known language": unknown, "of the problem's own": jurys}
+    return found, [_note(names, why) for why, names in passed_over.items() if names]
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def _note(names: list[str], why: str) -> str:
+    shown = ", ".join(names[:_FILES_NAMED] + (["..."] if len(names) > _FILES_NAMED else []))
+    return f"passed over {counted(len(names), 'file')} {why}: {shown}"
+
+
+def _files_in(folder: Path, excluded: Container[Path] = ()) -> Iterator[Path]:
     """In order of name, without what is hidden or what tools leave behind."""
 
     def is_wanted(name: str) -> bool:
@@ -77,5 +80,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
         raise InputError(f"cannot be read: {error.strerror}", error.filename)
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(filter(is_wanted, folders))
+        folders[:] = sorted(
+            name for name in folders if is_wanted(name) and Path(parent, name).resolve() not in excluded
+        )
         yield from (Path(parent, name) for name in sorted(filter(is_wanted, names)))

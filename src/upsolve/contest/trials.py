@@ -1,7 +1,5 @@
 """One run of a program on one test, and its verdict."""
 
-import math
-import time
 from typing import Any, NamedTuple
 
 from upsolve.contest.juries.jury import Jury, Test
@@ -38,7 +36,6 @@ class Tester(NamedTuple):
     jury: Jury[Any]
     limits: Limits
     watches_stack: bool = False  # whether to learn if a pass needs more than the usual stack
-    deadline: float = math.inf  # a run that reaches it is cut short, and means nothing
 
     def trial(self, runner: Runner, test: Test) -> Trial:
         if not self.watches_stack:
@@ -68,7 +65,7 @@ class Tester(NamedTuple):
     def _run(self, runner: Runner, test: Test, limits: Limits) -> Run:
         method = self.program.judge.method if self.program.judge else None
         input = driver_input(method, test.case) if method else test.input
-        return runner.run(self.program, input, limits, wall_seconds=self.deadline - time.monotonic())
+        return runner.run(self.program, input, limits)
 
     def _explained(self, runner: Runner, trial: Trial) -> Trial:
         """A crash that goes away with a larger stack is a stack overflow."""

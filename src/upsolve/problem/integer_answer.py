@@ -10,6 +10,8 @@ from upsolve.problem.judge import Judge
 from upsolve.problem.solution import Solution
 from upsolve.problem.verdict import ACCEPTED, BAD_WITNESS, MALFORMED, WRONG_ANSWER, Verdict
 
+_NOT_PLAIN = re.compile(rb"(?<!\S)(?:[+\xef]|0\d|-0)\S*|[\r\v\f]")  # a sign, a BOM, a leading zero, or CRLF
+
 
 class IntegerProblem(BaseProblem[Case]):
     @abstractmethod
@@ -25,8 +27,9 @@ class IntegerProblem(BaseProblem[Case]):
             if b"\0" in claimed[:4]:
                 reason += "; is it UTF-16, and not UTF-8?"
             return Verdict(kind=MALFORMED, reason=reason)
-        if judge.strict and (padded := re.search(rb"(?<!\S)(?:[+\xef]|-?0\d|-0)\S*", output)):
-            return Verdict(kind=MALFORMED, reason=f"{judge.name} cannot read {_shown(padded[0])} as a number")
+        if judge.strict and (strange := _NOT_PLAIN.search(output)):
+            reason = f"{judge.name} cannot read {_shown(strange[0])}: it wants plain numbers, spaces and LF"
+            return Verdict(kind=MALFORMED, reason=reason)
         if answer != solution.answer:
             return Verdict(kind=WRONG_ANSWER, reason=f"expected {solution.answer}, but got {answer}")
         if witness or judge.requires_witness:

@@ -31,5 +31,5 @@ class Judge(Record):
     time_factors: Mapping[str, float] = MappingProxyType({})  # by language, in place of the usual ones
     cpp_standard: str = "gnu++20"
     requires_witness: bool = False
-    strict: bool = False  # whether its checker refuses +7, 07, and an edge with its ends swapped
+    strict: bool = False  # whether its checker refuses +7, 07, CRLF, and an edge with its ends swapped
     method: Method | None = None

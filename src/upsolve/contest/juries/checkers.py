@@ -81,14 +81,15 @@ class Checker:
 
     def check(self, runner: Runner, test: Test, output: bytes) -> Verdict | Run:
         """The verdict, or else the run in which the checker itself failed."""
-        folder = runner.folder / "check"
+        program, folder = self.program, runner.folder / "check"
         shutil.rmtree(folder, ignore_errors=True)
         (feedback := folder / "feedback").mkdir(parents=True)
         paths = [str(folder / name) for name in ("input", "output", "answer")]
         for path, content in zip(paths, (test.input, output, test.answer), strict=True):
             Path(path).write_bytes(content)
         if self.is_icpc is not False:
-            run = self._run(runner, [paths[0], paths[2], f"{feedback}/"], output)
+            arguments = program.arguments_after([paths[0], paths[2], f"{feedback}/"])
+            run = runner.run(program, output, self.limits, arguments)
             if run.status in (ICPC_ACCEPTED, ICPC_REJECTED):
                 self.is_icpc = True
                 message = feedback / "judgemessage.txt"
@@ -96,7 +97,9 @@ class Checker:
                 return _verdict(kind, message.read_bytes() if message.is_file() else b"", run)
             if self.is_icpc:
                 return run
-        run = self._run(runner, paths, b"")
+        is_command = not program.language and not program.forks  # such as `upsolve check cycles`
+        arguments = [*program.arguments, *paths] if is_command else [*paths, *program.arguments]
+        run = runner.run(program, b"", self.limits, arguments)
         if run.exceeded or run.status not in _TESTLIB:
             return run
         if run.status and _UNCAUGHT.search(run.errors) and b"AssertionError" not in run.errors:
@@ -104,14 +107,6 @@ class Checker:
         if not run.status:
             self.is_icpc = False
         return _verdict(_TESTLIB[run.status], b"", run)
-
-    def _run(self, runner: Runner, paths: list[str], input: bytes) -> Run:
-        own = self.program.arguments
-        is_script = self.program.language or self.program.forks
-        # A command's words may be part of its name, as in `upsolve check cycles`. Flags follow the files.
-        is_lone_file = "/" in self.program.name and not any(Path(word).is_file() for word in own)
-        flags_last = is_script or (is_lone_file and not shutil.which(Path(self.program.name).name))
-        return runner.run(self.program, input, self.limits, [*paths, *own] if flags_last else [*own, *paths])
 
 
 def _verdict(kind: str, message: bytes, run: Run) -> Verdict:

@@ -1,7 +1,7 @@
 """Shrinks an input by replaying its generator with fewer and smaller random draws.
 
 The idea is Hypothesis's (MacIver and Donaldson, "Test-Case Reduction via Test-Case Generation", 2020). Its
-engine holds a few thousand draws and needs strategies to show it the lists. Here the lists are found from
+engine holds 8 KB of draws, too few for a contest's input, and needs strategies to show it the lists. Here the lists are found from
 the sites, the places in the generator's code that draw: a site that draws less often when an earlier number
 is lowered is in a loop that the number counts.
 """
@@ -9,6 +9,8 @@ is lowered is in a loop that the number counts.
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
+from math import isqrt
 from typing import NamedTuple
 
 from upsolve.contest.juries.jury import Shrinker
@@ -104,9 +106,8 @@ class DrawShrinker:
             if before is not self.shrinker.best and len(self.draws) > FEW // 4:
                 continue  # the steps below cost a run for each draw
             self._while_it_helps(self._with_plain_spans)
-            for value in sorted({draw.value for draw in self.draws if not draw.is_real}, key=abs)[:FEW]:
-                if len(equal := [at for at, draw in enumerate(self.draws) if draw.value == value]) > 1:
-                    self._lower(equal)
+            for places in _equal_draws(self.draws)[:FEW]:
+                self._lower(places)
             for index in range(len(self.draws)):
                 self._lower([index])
 
@@ -129,7 +130,7 @@ class DrawShrinker:
                 return
 
     def _lower(self, places: list[int]) -> None:
-        """Bring these equal draws as near to the simplest as they will go, by a galloping search."""
+        """Bring these equal draws as near to the simplest as they will go, by probes and bisection."""
         if places[-1] >= len(self.draws):
             return
         draws, first = self.draws, self.draws[places[0]]
@@ -147,10 +148,16 @@ class DrawShrinker:
             return
         if sign < 0 and -first.value <= first.high and attempt(-first.value):
             sign = 1
-        step = 1
-        while fails - passes > max(1, fails // 1000 if len(draws) > FEW else 1):
-            distance = min(passes + step, (passes + fails) // 2)
-            step *= 1 if distance < 2 else distance
+        probes = 0, 1, 2, 3, 10, fails // 10, fails // 2, fails - fails // 16, fails - 2, fails - 1
+        for distance in sorted({probe for probe in probes if 0 <= probe < fails}):
+            if attempt(base + sign * distance):
+                fails = distance
+                break
+            passes = distance
+        precision = max(1, fails // 16) if len(draws) > FEW else 1
+        while fails - passes > precision:
+            # A geometric mean finds the number of digits first.
+            distance = isqrt(passes * fails) if fails > 4 * passes > 0 else (passes + fails) // 2
             if attempt(base + sign * distance):
                 fails = distance
             else:
@@ -200,7 +207,10 @@ class DrawShrinker:
             base = min(draws[at].simplest for at in places)
             negatives = sum(value < 0 for value in values)
             changes = [{value: base + rank - negatives for rank, value in enumerate(values)}]
-            changes += [{value: int(value / by) for value in values} for by in (10**6, 1000, 10, 2)]
+            changes += [
+                {value: value // by if value > 0 else -(-value // by) for value in values}
+                for by in (10**6, 1000, 10, 2)
+            ]
             for change in changes:
                 changed = list(draws)
                 for at in places:
@@ -246,6 +256,15 @@ def _places_by_site(draws: list[Draw]) -> dict[int, list[int]]:
     return places
 
 
+def _equal_draws(draws: list[Draw]) -> list[list[int]]:
+    """The places of each value that comes more than once: all of them, and then those with one range."""
+    groups: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for at, draw in enumerate(draws):
+        groups[(draw.value,)].append(at)
+        groups[draw.value, draw.high].append(at)
+    return [places for places in groups.values() if len(places) > 1]
+
+
 def _loops(scope: list[Draw], counted: set[int]) -> list[list[int]]:
     """For each loop among the `counted` sites, where each of its rounds starts, and then where it ends."""
     loops: list[list[int]] = []
@@ -260,22 +279,26 @@ def _loops(scope: list[Draw], counted: set[int]) -> list[list[int]]:
 
 
 def _items(loops: list[list[int]], count: int, start: int, stop: int) -> Iterator[set[int]]:
-    """The draws of items `start` to `stop` out of `count`. In a grid those may be rows or columns."""
-    rows: set[int] = set()
-    columns: set[int] = set()
-    for loop in loops:
-        rounds = len(loop) - 1
-        if rounds > count and rounds % count == 0:
-            width = rounds // count
-            rows.update(range(loop[start * width], loop[stop * width]))
-            for row in range(0, rounds, count):
-                columns.update(range(loop[row + start], loop[row + stop]))
-        else:
-            skipped = max(0, count - rounds)  # a tree's first vertex draws no parent
-            rows.update(range(loop[max(0, start - skipped)], loop[max(0, stop - skipped)]))
-    yield rows
-    if columns:
-        yield columns
+    """The draws of items `start` to `stop` out of `count`, in each of the ways that the loops may run."""
+    for way in range(2):
+        dropped: set[int] = set()
+        for loop in loops:
+            for at in _rounds_of(range(start, stop), count, len(loop) - 1, way):
+                dropped.update(range(loop[at], loop[at + 1]))
+        yield dropped
+
+
+def _rounds_of(items: range, count: int, rounds: int, way: int) -> Iterable[int]:
+    """Which of a loop's rounds are about those items."""
+    if rounds > count and rounds == count * (count - 1) // 2:  # one for each pair, in either order
+        pairs = combinations(range(count), 2) if way else ((u, v) for u in range(count) for v in range(u))
+        return [at for at, (u, v) in enumerate(pairs) if u in items or v in items]
+    if rounds > count and rounds % count == 0:  # a grid's columns, or its rows
+        if way:
+            return [row + column for row in range(0, rounds, count) for column in items]
+        return range(items.start * rounds // count, items.stop * rounds // count)
+    skipped = max(0, count - rounds)  # a tree's first vertex draws no parent
+    return range(max(0, items.start - skipped), max(0, items.stop - skipped))
 
 
 def _references(scope: list[Draw], count: int) -> dict[int, int]:

@@ -44,6 +44,7 @@ class Jury(ABC, Generic[Origin]):
 
     name: str
     judge: Judge
+    batch = 1  # how many cases in a row one thread should take, while they are quick
 
     @abstractmethod
     def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool]) -> Iterator[Origin]:

@@ -4,11 +4,10 @@ import codecs
 import inspect
 import itertools
 import marshal
-import os
 import shlex
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from upsolve.contest.excerpts import excerpt
@@ -19,7 +18,8 @@ from upsolve.contest.juries.checkers import (
     call_checker,
     compare_tokens,
 )
-from upsolve.contest.juries.draw_shrinking import Draw, DrawShrinker, Replay
+from upsolve.contest.juries.draw_shrinking import DrawShrinker
+from upsolve.contest.juries.generators import BATCH, Generator
 from upsolve.contest.juries.jury import Jury, JuryError, Shrinker, Test
 from upsolve.contest.juries.text_shrinking import shrink_text
 from upsolve.contest.own_problem import Problem
@@ -79,13 +79,14 @@ class _Sameness:
 
 
 class OwnJury(Jury[Seed]):
-    name, judge = "failure", JUDGE
+    name, judge, batch = "failure", JUDGE, BATCH
 
     def __init__(self, problem: Problem, programs: Mapping[Role, Program]) -> None:
         self.problem, self.programs = problem, programs
-        self.generator, self.reference = programs.get("generator"), programs.get("reference")
+        self.reference = programs.get("reference")
         self.validator, self.validator_is_icpc = programs.get("validator"), False
         self.limits = Limits(problem.jury_time_limit, _JURY_MEMORY, min(_JURY_STACK, largest_stack()))
+        self.generator = Generator(programs["generator"], self.limits) if "generator" in programs else None
         self.checker = Checker(programs["checker"], self.limits) if "checker" in programs else None
         self.inputs, self.answers = _Sameness(), _Sameness()
         self.seeds: list[int] = []  # the first and the last that were run
@@ -97,20 +98,15 @@ class OwnJury(Jury[Seed]):
         return map(Seed, itertools.count(1 if seed is None else seed))
 
     def generate(self, runner: Runner, origin: Seed) -> Test:
-        run = self._run_generator(runner, origin.number)
-        if run.failed:
-            raise self._fault("generator", run, f"on seed {origin.number}")
-        where = f"on the input of seed {origin.number}"
-        if refusal := self._refusal(runner, run.output, where):
-            cause = f"the validator rejects the generator's input for seed {origin.number}"
-            raise JuryError(_with_evidence(cause, run.output, refusal.errors + refusal.output))
-        return self._answered(runner, run.output, Seed(origin.number, run.draws), where)
-
-    def _run_generator(self, runner: Runner, seed: int, replay: Replay | None = None) -> Run:
         assert self.generator
-        request = marshal.dumps((seed, replay and tuple(replay)), 2)
-        arguments = _with_seed(self.generator, seed)
-        return runner.run(self.generator, b"", self.limits, arguments, draws_request=request)
+        made = self.generator.make(runner, origin.number)
+        if isinstance(made, Run):
+            raise self._fault("generator", made, f"on seed {origin.number}")
+        where = f"on the input of seed {origin.number}"
+        if refusal := self._refusal(runner, made.input, where):
+            cause = f"the validator rejects the generator's input for seed {origin.number}"
+            raise JuryError(_with_evidence(cause, made.input, refusal.errors + refusal.output))
+        return self._answered(runner, made.input, Seed(origin.number, made.draws), where)
 
     def load(self, runner: Runner, input: Source, answer: bytes | None) -> Test:
         """The program is not to blame for a BOM or for CRLF."""
@@ -176,30 +172,22 @@ class OwnJury(Jury[Seed]):
     def shrink(self, shrinker: Shrinker) -> None:
         origin: Seed | None = shrinker.best.origin
         recorded = marshal.loads(origin.draws) if origin and origin.draws else []
-        if origin and recorded:
-            DrawShrinker(shrinker, origin.number, self._replayer(shrinker)).shrink(recorded)
+        if origin and self.generator and recorded:
+            replay = partial(self.generator.replay, shrinker.runner)
+            DrawShrinker(shrinker, origin.number, replay).shrink(recorded)
         if self.validator:
             shrink_text(shrinker)
-        if origin:
+        if origin and self.generator:
             before = shrinker.best
             for seed in shrinker.for_a_while(_SEEDS_AFTER_DRAWS if recorded else _SEEDS, share=0.3):
-                if not (run := self._run_generator(shrinker.runner, seed)).failed:
-                    shrinker.improves(run.output, Seed(seed))
+                if not isinstance(made := self.generator.make(shrinker.runner, seed), Run):
+                    shrinker.improves(made.input, Seed(seed))
             if self.validator and shrinker.best is not before:
                 shrink_text(shrinker)
         if not recorded and not self.validator:
             self.doubts["shrinking"] = (
                 "with --validator, or a Python generator that uses `random`, a failure shrinks further"
             )
-
-    def _replayer(self, shrinker: Shrinker) -> Callable[[int, Replay], tuple[bytes, list[Draw]] | None]:
-        def replayed(seed: int, replay: Replay) -> tuple[bytes, list[Draw]] | None:
-            run = self._run_generator(shrinker.runner, seed, replay)
-            if run.failed or not run.draws:
-                return None
-            return run.output, list(map(Draw._make, marshal.loads(run.draws)))
-
-        return replayed
 
     def describe(self, test: Test) -> str:
         lines = len(test.input.splitlines())
@@ -248,19 +236,6 @@ class OwnJury(Jury[Seed]):
         elif self.answers.is_suspect():
             notes.append("the reference printed the same for every input; are the cases varied enough?")
         return notes
-
-
-def _with_seed(generator: Program, seed: int) -> list[str]:
-    """The seed stands for {seed}; or else follows the generator's own file; or else comes last."""
-    words = list(generator.arguments)
-    if any("{seed}" in word for word in words):
-        return [word.replace("{seed}", str(seed)) for word in words]
-    is_interpreter = "/" not in generator.name or shutil.which(os.path.basename(generator.name))
-    if words and is_interpreter and not generator.language and not generator.forks:
-        files = (at + 1 for at, word in enumerate(words) if os.path.isfile(word))
-        words.insert(next(files, len(words)), str(seed))
-        return words
-    return [str(seed), *words]
 
 
 def _with_evidence(cause: str, input: bytes | None, errors: bytes) -> str:

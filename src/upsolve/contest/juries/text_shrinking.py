@@ -216,13 +216,13 @@ def _contracted(lines: Lines, rows: range, gone: range, vertices: Place, edges: 
     first = 0 if any(b"0" in lines[row][:2] for row in rows) else 1
     left = sorted({first} | {root(token) for line in kept for token in line[:2]})
     names = {vertex: b"%d" % number for number, vertex in enumerate(left, first)}
-    above, count = lines[: rows.start], int(lines[vertices[0]][vertices[1]])
+    count = int(lines[vertices[0]][vertices[1]])
+    above = _lowered(_lowered(lines[: rows.start], [vertices], count - len(left)), edges, len(gone))
     for row in range(vertices[0] + 1, rows.start):  # a value for each vertex
         if len(above[row]) == count:
             above[row] = [above[row][vertex - first] for vertex in left if 0 <= vertex - first < count]
     edge_lines = [[names[root(token)] for token in line[:2]] + line[2:] for line in kept]
-    changed = _lowered(above + edge_lines + lines[rows.stop :], [vertices], count - len(left))
-    return _lowered(changed, edges, len(gone))
+    return above + edge_lines + lines[rows.stop :]
 
 
 def _ranked(lines: Lines, first: int, above: int = -1) -> Lines:

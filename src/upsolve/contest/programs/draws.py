@@ -16,6 +16,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 REAL = 2**53  # the numbers that `random()` has to choose from
@@ -85,6 +86,7 @@ class _Replayer:
         self.at = 0
         self.missed: dict[int, int] = {}
         self.spare = _Random(salt)
+        self.skew = (1, 4, 1 / 4, 16)[salt // 2 % 4]  # of real numbers, so that rare branches are taken too
         self.draws: list[tuple[int, int, int, int]] = []
 
     def integer(self, rng: object, low: int, high: int) -> int:
@@ -105,9 +107,8 @@ class _Replayer:
     def _invent(self, site: int, low: int, high: int) -> int:
         missed = self.missed[site] = self.missed.get(site, -1) + 1
         if high == REAL - 1:
-            width = REAL if self.spread or missed else 1
-        else:
-            width = self.spread + missed // 8 if self.spread else 1 + missed
+            return int(_plain_real(self.spare) ** self.skew * high) if self.spread or missed else 0
+        width = self.spread + missed // 8 if self.spread else 1 + missed
         first = max(low, min(-(width // 2), high - width + 1))
         return first + int(_plain_real(self.spare) * min(width, high - first + 1))
 
@@ -204,18 +205,24 @@ def install(*scopes: dict[str, Any]) -> None:
                 scope[alias] = getattr(value.__self__, value.__name__)
 
 
-def begin(file: int) -> None:
-    """Follow the request in `file`: a seed, for generators that set none, and what to replay, if anything."""
+def serve(file: int, generate: Callable[[list[str]], bool]) -> None:
+    """Make the cases that `file` asks for, for as long as `generate(arguments)` is willing to go on.
+
+    It asks with (arguments, seed, replay) for each case; the seed is for generators that set none. It is
+    answered with (where the case ends in the output, its draws) for each. The draws are marshalled: values
+    if they were recorded, or else (site, value, low, high).
+    """
     global _source
-    seed, replay = marshal.loads(os.pread(file, os.fstat(file).st_size, 0))
+    requests, made = marshal.loads(os.pread(file, os.fstat(file).st_size, 0)), []
     os.ftruncate(file, 0)
-    random.seed(seed)
-    if "numpy.random" in sys.modules:  # or every fork would go on from one state
-        sys.modules["numpy.random"].seed(seed % 2**32)
-    _source = _Replayer(*replay) if replay else _Recorder()
-
-
-def end(file: int) -> None:
-    """Leave the draws in `file`: values if they were recorded, or else (site, value, low, high)."""
-    if len(_source.draws) <= MAX_DRAWS:
-        os.pwrite(file, marshal.dumps(_source.draws, 2), 0)
+    for arguments, seed, replay in requests:
+        random.seed(seed)
+        if "numpy.random" in sys.modules:  # or every fork would go on from one state
+            sys.modules["numpy.random"].seed(seed % 2**32)
+        _source = _Replayer(*replay) if replay else _Recorder()
+        goes_on = generate(arguments)
+        kept = _source.draws if len(_source.draws) <= MAX_DRAWS else []
+        made.append((os.fstat(1).st_size if goes_on else sys.maxsize, marshal.dumps(kept, 2)))
+        if not goes_on:
+            break
+    os.pwrite(file, marshal.dumps(made, 2), 0)

@@ -11,12 +11,16 @@ import builtins
 import gc
 import os
 import sys
+import time
+import warnings
 from importlib.machinery import SourceFileLoader
 from types import CodeType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_BATCH_SECONDS = 0.015  # a fork costs more than a tiny case, so a generator makes several in one
 
 
 def _neighbour(name: str) -> Any:
@@ -52,7 +56,7 @@ def _import_quietly(name: str) -> None:
 
 def _run(code: CodeType, command: list[str]) -> int:
     """What `python SCRIPT ARGUMENTS` would do, up to its exit status."""
-    sys.argv[:] = command
+    sys.argv = command
     script = sys.modules["__main__"] = ModuleType("__main__")
     script.__dict__.update(__file__=command[0], __builtins__=builtins)
     status = 0
@@ -69,7 +73,9 @@ def _run(code: CodeType, command: list[str]) -> int:
         sys.excepthook(type(error), error, error.__traceback__)
         status = 1
     if threading := sys.modules.get("threading"):
-        threading._shutdown()
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.current_thread():
+                thread.join()
     atexit._run_exitfuncs()
     _flush()
     for name in reversed(list(script.__dict__)):  # closes the files that it left open
@@ -87,13 +93,21 @@ def _flush() -> None:
             pass
 
 
+def _interpreter_state() -> object:
+    """What a script may change that its next run would notice. Importing a module of its own is a change."""
+    shared = sys.modules["random"], builtins, sys
+    values = [id(value) for module in shared for name, value in vars(module).items() if name != "argv"]
+    return values, len(sys.modules), getattr(sys.stdout, "closed", True)
+
+
 def serve(channel: int, streams: list[int], draws_file: int, records: bool, script: str) -> None:
     if sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
         del sys.path[0]
     draws = _neighbour("draws") if records else None
     if draws:
         draws.install()
-    with open(script, "rb") as file:
+    with open(script, "rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         code = compile(file.read(), script, "exec", dont_inherit=True)
     folder = os.path.dirname(os.path.realpath(script))
     _preload(code, folder)
@@ -101,11 +115,16 @@ def serve(channel: int, streams: list[int], draws_file: int, records: bool, scri
 
     def main(command: list[str]) -> int:
         sys.path.insert(0, folder)
-        if draws:
-            draws.begin(draws_file)
-        status = _run(code, command[1:])
-        if draws:
-            draws.end(draws_file)
+        if not draws:
+            return _run(code, command[1:])
+        status, state, end = 0, _interpreter_state(), time.monotonic() + _BATCH_SECONDS
+
+        def generate(arguments: list[str]) -> bool:
+            nonlocal status
+            status = _run(code, [script, *arguments])
+            return not status and time.monotonic() < end and _interpreter_state() == state
+
+        draws.serve(draws_file, generate)
         return status
 
     supervisor = _neighbour("supervisor").Supervisor(channel, streams, main)

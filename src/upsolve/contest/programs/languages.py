@@ -15,6 +15,7 @@ class Language(NamedTuple):
     standards: tuple[str, ...] = ("",)  # options that are tried in turn until the file compiles
     operands: tuple[str, ...] = ("{source}", "-o", "{folder}/program")
     run: tuple[str, ...] = ("{folder}/program",)
+    limit_options: tuple[str, ...] = ()  # of a runtime that limits its heap and its stack itself
     environment: tuple[tuple[str, str], ...] = ()
     time_factor: float = 1
     runtime_memory: int = 0  # MB that the runtime may take besides the program's heap and stack
@@ -56,10 +57,8 @@ JAVA = Language(
     "JAVAC",
     "-encoding UTF-8",
     operands=("-proc:none", "-cp", "{folder}", "-d", "{folder}", "{source}"),
-    run=(
-        *("java", "-Xmx{memory}m", "-Xss{stack}m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
-        *("-DONLINE_JUDGE=true", "-cp", "{folder}", "{main}"),
-    ),
+    run=("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=true", "-cp", "{folder}", "{main}"),
+    limit_options=("-Xmx{memory}m", "-Xss{stack}m"),
     time_factor=2,
     runtime_memory=128,
     opens_files=r"File|PrintWriter|PrintStream|Paths?\.",

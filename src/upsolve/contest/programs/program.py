@@ -1,6 +1,7 @@
 """A program that is ready to run, its limits, and the facts of one run."""
 
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -33,6 +34,15 @@ class Program(Record):
     records_draws: bool = False
     flags: str | None = None  # the user's, for the compiler
 
+    def arguments_after(self, first: Sequence[str]) -> list[str]:
+        """The user's arguments, with `first` straight after the program's own file, or else at the end."""
+        is_interpreter = "/" not in self.name or shutil.which(os.path.basename(self.name))
+        at = 0
+        if is_interpreter and not self.language and not self.forks:
+            files = (at + 1 for at, word in enumerate(self.arguments) if os.path.isfile(word))
+            at = next(files, len(self.arguments))
+        return [*self.arguments[:at], *first, *self.arguments[at:]]
+
 
 class Limits(NamedTuple):
     seconds: float
@@ -53,7 +63,7 @@ class Run(NamedTuple):
     stack_was_set: bool
     output: bytes
     errors: bytes  # standard error, without the middle if it is long
-    draws: bytes  # as `draws.end` leaves them
+    draws: bytes  # the answer of `draws.serve`
 
     @property
     def failed(self) -> bool:

@@ -7,15 +7,18 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
 from upsolve.contest.programs import draws
 from upsolve.contest.programs.program import Limits, Program, Run
-from upsolve.contest.programs.scratch import ScratchFolder
+from upsolve.contest.programs.scratch import FileNames, ScratchFolder
 from upsolve.errors import InputError, OutOfMemory
 
 if sys.platform != "win32":  # `check` and `generate` work there too
@@ -49,6 +52,8 @@ class Runner:
         files = [cleanup.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(4)]  # noqa: SIM115
         *self.streams, self.draws_file = (file.fileno() for file in files)
         self.channels: dict[Program | None, socket.socket] = {}
+        self.deadline = math.inf  # a run that reaches it is cut short, and means nothing
+        self.busy, self.is_closed = threading.Lock(), False
 
     def fork_for(self, program: Program) -> None:
         """Start a function's supervisor. A fork holds only the calling thread, so none of ours may run."""
@@ -99,12 +104,17 @@ class Runner:
         return ours
 
     def _keep(self, key: Program | None, channel: socket.socket) -> None:
-        def hang_up() -> None:
-            with channel, suppress(OSError):
-                channel.shutdown(socket.SHUT_RDWR)
-
         self.channels[key] = channel
-        self.cleanup.callback(hang_up)
+        self.cleanup.callback(_hang_up, channel)
+
+    def close(self) -> None:
+        """After Ctrl-C another thread may still be here. It must leave before its descriptors are reused."""
+        self.is_closed = True
+        for channel in list(self.channels.values()):
+            with suppress(OSError):
+                channel.shutdown(socket.SHUT_RDWR)
+        with self.busy:
+            pass
 
     def run(
         self,
@@ -113,20 +123,24 @@ class Runner:
         limits: Limits,
         arguments: Sequence[str] | None = None,
         *,
-        wall_seconds: float = math.inf,
         draws_request: bytes = b"",
     ) -> Run:
         """`arguments` replace the program's own. Raises InputError if it cannot be started."""
         most_output = MAX_OUTPUT * MB + 2 * len(input)
         words = program.arguments if arguments is None else arguments
-        request = self._request(program, words, limits, min(wall_seconds, limits.wall_seconds), most_output)
-        names = program.files
+        request = self._request(program, words, limits, most_output)
+        with self.busy:
+            if self.is_closed:
+                raise InputError("was interrupted", program.name)
+            ask = partial(self._ask, program, request, input, draws_request, most_output)
+            return self._in_scratch(ask, program.files, input, most_output) if program.files else ask()
+
+    def _in_scratch(self, ask: Callable[[], Run], names: FileNames, input: bytes, most_output: int) -> Run:
+        """Runs again if the program's files show that it wanted an input under another name."""
         while True:
-            if names is None:
-                return self._ask(program, request, input, draws_request, most_output)
             provided = names.inputs
             self.scratch.fill(names, input)
-            run = self._ask(program, request, input, draws_request, most_output)
+            run = ask()
             written = self.scratch.written()
             if not written or not names.writes:
                 return run
@@ -138,7 +152,7 @@ class Runner:
                 return run._replace(output=output, exceeded=exceeded)
 
     def _request(
-        self, program: Program, arguments: Sequence[str], limits: Limits, wall_seconds: float, output: int
+        self, program: Program, arguments: Sequence[str], limits: Limits, output: int
     ) -> tuple[object, ...]:
         command, environment, memory = list(program.command), {}, limits.memory
         if language := program.language:
@@ -146,9 +160,9 @@ class Runner:
                 "memory": max(4, int(memory)),
                 "stack": int(min(max(1, limits.stack), _MAX_THREAD_STACK)),
             }
-            if command[1:2] and "{memory}" in command[1]:
-                command[1:3] = [option.format(**sizes) for option in command[1:3]]
-                memory += sizes["stack"]  # the runtime holds the heap and the stack to their limits itself
+            if language.limit_options:
+                command[1:1] = [option.format(**sizes) for option in language.limit_options]
+                memory += sizes["stack"]
             environment = {name: value.format(**sizes) for name, value in language.environment}
             memory += language.runtime_memory
         elif program.files and "CLASSPATH" not in os.environ:  # for `java Main`, away from its folder
@@ -157,6 +171,7 @@ class Runner:
             memory = 3 * memory + 256  # its red zones, its shadow and its quarantine
         folder, file_size = (self.scratch.path, output + 1) if program.files else (self.callers_folder, 0)
         launch = [*command, *arguments], environment, folder, int(limits.stack * MB), file_size
+        wall_seconds = min(limits.wall_seconds, self.deadline - time.monotonic())
         return *launch, limits.seconds, wall_seconds, int(memory * MB), output
 
     def _ask(
@@ -183,6 +198,11 @@ class Runner:
         return Run(status, seconds, memory / MB, exceeded, stack_was_set, output, errors, drawn)
 
 
+def _hang_up(channel: socket.socket) -> None:
+    with channel, suppress(OSError):
+        channel.shutdown(socket.SHUT_RDWR)
+
+
 def _overwrite(file: int, content: bytes) -> None:
     """Programs move the file's offset too."""
     done = 0
@@ -207,21 +227,24 @@ def _both_ends_of(file: int) -> bytes:
 
 def _call(program: Program, arguments: list[str], draws_file: int) -> int:
     """Be the program that a function stands for: print what it returns, and give an exit status."""
-    assert program.call
     sys.stdin, sys.stdout, sys.stderr = (
         open(number, mode, encoding="utf-8", errors="surrogateescape", closefd=False)  # noqa: SIM115
         for number, mode in enumerate("rww")
     )
+
+    def call(arguments: list[str]) -> bool:
+        assert program.call
+        if (result := program.call(program.function, arguments)) is not None:
+            text = result.decode(errors="surrogateescape") if isinstance(result, bytes) else str(result)
+            print(text, end="" if text.endswith("\n") else "\n")
+        return False  # it may have changed anything, so the next case needs a fresh fork
+
     status = 0
     try:
         if program.records_draws:
-            draws.begin(draws_file)
-        result = program.call(program.function, arguments)
-        if program.records_draws:
-            draws.end(draws_file)
-        if result is not None:
-            text = result.decode(errors="surrogateescape") if isinstance(result, bytes) else str(result)
-            print(text, end="" if text.endswith("\n") else "\n")
+            draws.serve(draws_file, call)
+        else:
+            call(arguments)
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except BaseException as error:
@@ -249,6 +272,10 @@ class RunnerPool:
         self.idle: SimpleQueue[Runner] = SimpleQueue()
         for runner in self.runners:
             self.idle.put(runner)
+
+    def close(self) -> None:
+        for runner in self.runners:
+            runner.close()
 
     @contextmanager
     def runner(self, alone: bool = False) -> Iterator[Runner]:

@@ -58,19 +58,24 @@ class ScratchFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.path = os.fspath(root / "work")  # so that ../input.txt is inside too
-        self.is_empty = False
+        self.leftovers: set[str] | None = None  # the files that the last run left
 
     def fill(self, names: FileNames, input: bytes) -> None:
         """Leave nothing of the last run, and write the files that the program expects."""
-        if not self.is_empty:
+        files = {**dict.fromkeys(names.inputs, input), **names.copies}
+        if self.leftovers is None or not self.leftovers <= files.keys():
             shutil.rmtree(self.root, ignore_errors=True)
             os.makedirs(self.path, exist_ok=True)
-        self.is_empty = False
-        for name, content in {**dict.fromkeys(names.inputs, input), **names.copies}.items():
-            path = Path(self.path, name)
+        self.leftovers = None
+        for name, content in files.items():
+            path = os.path.join(self.path, name)
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
+                if "/" in name:
+                    os.makedirs(os.path.dirname(path), exist_ok=True)
+                # Truncating on opening would make some file systems write to the disk on closing.
+                with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+                    file.write(content)
+                    file.truncate()
             except (FileExistsError, IsADirectoryError, NotADirectoryError):
                 continue  # one string of the source names the folder of another
             os.utime(path, (0, 0))  # any later time shows that the program wrote to it
@@ -78,12 +83,15 @@ class ScratchFolder:
     def written(self) -> list[str]:
         """The files that the program made or changed, as paths from its folder."""
         try:
-            self.is_empty = not os.listdir(self.path) and len(os.listdir(self.root)) == 1
+            with os.scandir(self.path) as listing:
+                entries = list(listing)
+            is_untouched = all(entry.is_file() and not entry.stat().st_mtime for entry in entries)
+            if is_untouched and len(os.listdir(self.root)) == 1:
+                self.leftovers = {entry.name for entry in entries}
+                return []
+            paths = [path for path in self.root.rglob("*") if path.is_file() and path.stat().st_mtime]
         except OSError:
-            return []
-        if self.is_empty:
-            return []
-        paths = [path for path in self.root.rglob("*") if path.is_file() and path.stat().st_mtime]
+            return []  # it has removed its own folder
         return sorted(os.path.relpath(path, self.path) for path in paths)
 
     def output(self, written: list[str], printed: bytes, most: int) -> bytes:
