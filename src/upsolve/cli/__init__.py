@@ -27,26 +27,42 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     """Run a command line and return its exit status."""
+    if sys.stderr is None:  # argparse would turn to standard output
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    failed = CHECK_FAILED if arguments[:1] == ["check"] else BAD_INPUT
     if sys.stdout is None:
         tell("standard output is closed")
-        return CHECK_FAILED if arguments[:1] == ["check"] else BAD_INPUT
+        return failed
     try:
         try:
             return _command(arguments[0] if arguments else "", arguments)(arguments[1:])
         finally:
-            sys.stdout.flush()
+            _flush()
     except SystemExit as stop:
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return CLOSED_PIPE
     except (InputError, MissingExtra, OSError) as error:
         tell(str(error))
     except MemoryError:
         tell("there is not enough memory for this input")
-    return BAD_INPUT
+    return failed
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+        raise
+
+
+def _discard_output() -> None:
+    """Python flushes again as it exits, which would fail again and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _command(name: str, arguments: list[str]) -> Callable[[list[str]], int]:

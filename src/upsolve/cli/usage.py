@@ -1,10 +1,10 @@
 """Help and argument parsing. Importing argparse takes longer than solving a sample, so this loads late."""
 
 import argparse
-import sys
 from typing import NoReturn
 
 from upsolve import __version__
+from upsolve.runtime import levels
 
 EXAMPLES = """\
 upsolve fold sheet.in                 the answer alone, as a judge wants it
@@ -14,15 +14,8 @@ upsolve stress cycles -- mine.cpp     the smallest input on which a program fail
 upsolve segment --help                a command's input, options and examples"""
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        if sys.stderr is None:  # argparse would turn to standard output
-            sys.exit(2)
-        super().error(message)
-
-
 def parser(command: str, summary: str, examples: str) -> argparse.ArgumentParser:
-    return _Parser(
+    return argparse.ArgumentParser(
         prog=f"upsolve {command}".strip(),
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog="examples:\n  " + examples.replace("\n", "\n  "),
@@ -34,7 +27,7 @@ def parser(command: str, summary: str, examples: str) -> argparse.ArgumentParser
 def main(arguments: list[str], commands: dict[str, str]) -> NoReturn:
     """Handle a command line that does not start with a command."""
     top = parser("", "solve four problems exactly, and show the work", EXAMPLES)
-    top.add_argument("--version", action="version", version=f"upsolve {__version__}")
+    top.add_argument("--version", action="version", version=f"upsolve {__version__} ({levels.describe()})")
     choices = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in commands.items():
         choices.add_parser(name, help=summary)

@@ -70,9 +70,9 @@ def grade(
     give_up_after = whole_number("give_up_after", give_up_after, 1, 10**7)
     stored = None if tests is None else find_tests(tests)
     _check_complete(problem, stored)
-    is_several = isinstance(submissions, Iterable) and not isinstance(submissions, str)
-    given = list(submissions) if is_several else [submissions]  # type: ignore[arg-type]
-    found, remarks = find_submissions(given, _own_files(problem), list(filter(None, (tests, save))))
+    if isinstance(submissions, str) or not isinstance(submissions, Iterable):
+        submissions = [submissions]
+    found, remarks = find_submissions(submissions, _own_files(problem), list(filter(None, (tests, save))))
     if save is not None:
         generating.save(Path(save), {})
     orders = [

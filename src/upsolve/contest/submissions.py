@@ -1,7 +1,7 @@
 """Finds a class's submissions, and a folder's tests."""
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ def find_tests(folder: str | os.PathLike[str]) -> list[TestFiles]:
 
 
 def find_submissions(
-    given: Sequence[Runnable], jury_files: Sequence[str], jury_folders: Sequence[str | os.PathLike[str]]
+    given: Iterable[Runnable], jury_files: Sequence[str], jury_folders: Sequence[str | os.PathLike[str]]
 ) -> tuple[dict[str, Runnable], list[str]]:
     """The submissions by name, and notes on the files in folders that were passed over."""
     found: dict[str, Runnable] = {}

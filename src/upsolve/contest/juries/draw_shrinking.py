@@ -1,9 +1,9 @@
 """Shrinks an input by replaying its generator with fewer and smaller random draws.
 
 The idea is Hypothesis's (MacIver and Donaldson, "Test-Case Reduction via Test-Case Generation", 2020). Its
-engine holds 8 KB of draws, too few for a contest's input, and needs strategies to show it the lists. Here the lists are found from
-the sites, the places in the generator's code that draw: a site that draws less often when an earlier number
-is lowered is in a loop that the number counts.
+engine holds 8 KB of draws, too few for a contest's input, and needs strategies to show it the lists. Here the
+lists are found from the sites, the places in the generator's code that draw: a site that draws less often
+when an earlier number is lowered is in a loop that the number counts.
 """
 
 import random
