@@ -1,6 +1,5 @@
 import itertools
 import shlex
-import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -262,7 +261,7 @@ def test_testlibs_report(files):
     assert result.text.endswith("not '<é>'")
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="closes streams through a shell")
+@pytest.mark.skipif(sys.platform == "win32", reason="closes streams through a shell")
 @pytest.mark.parametrize(
     ("arguments", "status"),
     [

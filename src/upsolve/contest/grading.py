@@ -83,7 +83,7 @@ def grade(
         time_limit, memory_limit, stack_limit, judge, size, beyond, require_witness, flags, files, threads
     )
     with open_session(problem, orders, settings, report) as session:
-        planned = stored or list(islice(session.jury.plan(seed, count, lambda: False), count))
+        planned = stored or list(islice(session.jury.plan(seed, count, None), count))
         grader = _Grader(session, give_up_after, len(planned), report)
         pipeline(planned, grader.try_case, grader.count, threads=session.pool.size)
         grades = grader.grades(list(found), shrink_seconds, save)

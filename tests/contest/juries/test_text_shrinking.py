@@ -19,7 +19,8 @@ class Offers:
         is_simpler = (len(input), input) < (len(self.best.input), self.best.input)
         if is_simpler and self.kept in input and sum(input) % self.salt == 0:
             self.best = SimpleNamespace(input=input, origin=origin)
-        return self.best.input is input
+            return True
+        return False
 
 
 @settings(max_examples=60)

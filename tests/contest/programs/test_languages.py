@@ -123,12 +123,14 @@ DIV1_CPP = """
 using namespace std;
 #define count 0
 int read = puts("debugging");
+template <class T> struct Late { static vector<T> six; };
+template <class T> vector<T> Late<T>::six(6);
 struct BoardFolding {
     int howMany(int n, int m, vector<string> paper);
 };
 int BoardFolding::howMany(int n, int m, vector<string> paper) {
     puts("more of it");
-    return n == 2 && m == 7 && paper[0] == "@1" && paper[1] == "01" ? 6 : 0;
+    return n == 2 && m == 7 && paper[0] == "@1" && paper[1] == "01" ? Late<int>::six.size() : 0;
 }
 int main() { return 1; }"""
 DIV2_JAVA = """public class BoardFoldingDiv2 {

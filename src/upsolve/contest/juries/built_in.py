@@ -24,16 +24,20 @@ class BuiltInJury(Jury[ShapeArguments]):
         self.generator = ShapeGenerator(problem, judge, size, beyond)
         self.reached: dict[str, int] = {}  # the largest size of each shape
 
-    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool]) -> Iterator[ShapeArguments]:
+    def plan(
+        self, seed: int | None, cases: int, hurry: Callable[[], bool] | None
+    ) -> Iterator[ShapeArguments]:
         """Tiny cases, with part of the budget; every shape up to the limit; and then any sizes."""
         generator, rng = self.generator, SplitMix(seed or 0)
         ladder, tiny = generator.ladder(SplitMix(rng.randint(0, MAX_SEED))), generator.tiny_cases(rng)
         count = max(cases // 3, min(cases * 2 // 3, cases - len(ladder)))
-        yield from takewhile(lambda _: not hurry(), islice(tiny, count))
+        yield from takewhile(lambda _: not (hurry and hurry()), islice(tiny, count))
         yield from ladder
         while True:
             # The largest cases cost as much as thousands of small ones, so they come seldom.
             most = generator.largest if rng.randint(0, 199) == 0 else min(generator.largest, 1000)
+            if not hurry:
+                most = max(generator.tiny, min(generator.largest * 2 // 3, 1000))
             yield from generator.every_shape(rng.randint(1, min(most, 4 << rng.randint(0, 20))), rng)
 
     def generate(self, runner: Runner, origin: ShapeArguments) -> Test:

@@ -47,8 +47,12 @@ class Jury(ABC, Generic[Origin]):
     batch = 1  # how many cases in a row one thread should take, while they are quick
 
     @abstractmethod
-    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool]) -> Iterator[Origin]:
-        """Cases for ever, planned for a budget of `cases`. Once `hurry()`, a quarter of the time has gone."""
+    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool] | None) -> Iterator[Origin]:
+        """Cases for ever, planned for a budget of `cases`.
+
+        `hurry()` is true once a quarter of the time has gone. Without it there is no time limit, so the cases
+        that are slow to run should be few.
+        """
 
     @abstractmethod
     def generate(self, runner: Runner, origin: Origin) -> Test: ...

@@ -92,7 +92,7 @@ class OwnJury(Jury[Seed]):
         self.seeds: list[int] = []  # the first and the last that were run
         self.doubts: dict[str, str] = {}  # notes, by their kind
 
-    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool]) -> Iterator[Seed]:
+    def plan(self, seed: int | None, cases: int, hurry: Callable[[], bool] | None) -> Iterator[Seed]:
         if not self.generator:
             raise InputError("there are no cases: give a generator, or inputs of your own")
         return map(Seed, itertools.count(1 if seed is None else seed))

@@ -2,7 +2,10 @@
 
 import ast
 import re
+import threading
+import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from upsolve.contest.programs.languages import GO, PYTHON, RUST, Language
@@ -14,12 +17,20 @@ _PLUGIN_TESTS = re.compile(
 )
 _COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?\*/|"(\\.|[^"\\\n])*"|'(\\.[^'\n]{0,8}|[^'\\\n])'""", re.S)
 _CLASS_OR_BRACE = re.compile(r"\b(?:class|struct|namespace|enum|interface|impl)\s+(\w+)[^;{}()=]*\{|[{}]")
+_WARNING_FILTERS = threading.Lock()
 
 
 class Solution(NamedTuple):
     judge: Judge
     method: Method
     classes: tuple[str, ...]  # the one with the method, after those around it
+
+
+@contextmanager
+def no_warnings() -> Iterator[None]:
+    """For parsing Python. The filters are global, so threads take turns with them."""
+    with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+        yield
 
 
 def without_plugin_tests(code: str) -> str:
@@ -53,7 +64,9 @@ def method_name(method: Method, language: Language) -> str:
 def _declarations(code: str, language: Language, name: str) -> Iterator[tuple[tuple[str, ...], range]]:
     """For each function of that name, the classes around it, and how many arguments it can take."""
     if language is PYTHON:
-        for owner in ast.parse(code).body:
+        with no_warnings():
+            module = ast.parse(code)
+        for owner in module.body:
             for method in owner.body if isinstance(owner, ast.ClassDef) else ():
                 if isinstance(method, ast.FunctionDef) and method.name == name:
                     is_static = any(ast.unparse(mark) == "staticmethod" for mark in method.decorator_list)

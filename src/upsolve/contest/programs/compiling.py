@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import sys
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +45,7 @@ class SourceFile(NamedTuple):
 def python_code(name: str, content: bytes) -> str:
     """The text of a script. Raises CompileError if Python would refuse it."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with classes.no_warnings():
             compile(content, name, "exec", dont_inherit=True)
         return importlib.util.decode_source(content)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:  # the last two: deep nesting
@@ -81,7 +80,7 @@ def build(
     if solution and language is CPP:
         extra = ["-iquote", os.path.dirname(source.path), _write(folder / "support.cpp", drivers.CPP_SUPPORT)]
     places = {"{source}": path, "{folder}": os.fspath(folder), "{main}": main}
-    operands = [*extra, *(_filled(word, places) for word in language.operands)]
+    operands = [*(_filled(word, places) for word in language.operands), *extra]
     line = _compile(source, _command_lines(source, flags, standard), operands, runner, path)
     command = [_filled(word, places) for word in language.run]
     if language is JAVA:

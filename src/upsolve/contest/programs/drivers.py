@@ -54,23 +54,25 @@ template <class T> void read(std::vector<T>& values) {
 %(variables)s
 static bool read_all() { %(reads)s return true; }
 static bool was_read = read_all();
-template <class Solution> bool upsolve_call() {
+template <class Solution> void upsolve_call() {
     long long answer = (new Solution())->%(method)s(%(arguments)s);
     std::fprintf(answers, "%%lld\\n", answer);
     std::cout.flush(); std::fflush(0); _Exit(0);
 }
 }
 """
+# Linked last, so its initializer runs after all of the solution's. It exits, so no `main` ever runs.
 CPP_SUPPORT = """\
 #include <stdio.h>
 #include <unistd.h>
 extern "C" FILE* upsolve_answers() { FILE* answers = fdopen(dup(1), "w"); dup2(2, 1); return answers; }
+extern "C" void upsolve_main();
+static bool called = (upsolve_main(), true);
 __attribute__((weak)) int main() {}
 """
 
 
 def cpp(solution: Solution, code: str, path: str) -> str:
-    """The call is the last static initializer, and exits: so the file's own `main`, if any, never runs."""
     method = solution.method
     head = _CPP % {
         "variables": _numbered("static {form} argument{number};", method, _CPP_TYPES),
@@ -85,8 +87,11 @@ def cpp(solution: Solution, code: str, path: str) -> str:
     elif not re.search(r"using\s+(namespace\s+)?std|std::", code):
         head += "using namespace std;\n"
     shown = re.sub(r'["\\\n]', "_", path)
-    call = f"static bool upsolve_called = upsolve::upsolve_call< ::{'::'.join(solution.classes)} >();"
-    return f'{head}#line 1 "{shown}"\n{code}\n\n{call}\n'
+    code = re.sub(
+        r"#\s*define\s+_GLIBCXX_DEBUG\b", "//", code
+    )  # it must come before every header, or not at all
+    call = f"upsolve::upsolve_call< ::{'::'.join(solution.classes)} >();"
+    return f'{head}#line 1 "{shown}"\n{code}\n\nextern "C" void upsolve_main() {{ {call} }}\n'
 
 
 _PYTHON = """\

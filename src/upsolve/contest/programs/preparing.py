@@ -86,6 +86,8 @@ def words_of(given: Word | Sequence[Word], role: Role = "program") -> tuple[str,
         words = []
     if not words or any("\0" in word for word in words):
         raise InputError(f"the {role} should be a command, a source file or a function, not {quote(given)}")
+    if isinstance(given, os.PathLike) and "/" not in words[0] and not language_of(words[0]):
+        return (f"./{words[0]}",) if os.path.isfile(words[0]) else (words[0],)  # a Path drops its ./
     return tuple(words)
 
 
