@@ -117,10 +117,10 @@ def _is_path(word: str) -> bool:
 def _check(given: Namespace, input: str, output: str, answer: str | None = None) -> Verdict:
     if [input, output, answer].count("-") > 1:
         raise InputError("only one of the files can be standard input")
-    with Source.open(input, given.encoding) as source, Source.open(output) as printed:
-        jury = None if answer is None else Source.open(answer)
-        options = {"judge": given.judge, "require_witness": given.require_witness}
-        return checking.check(given.problem, source, printed, jury, **options)
+    source, printed = Source.open(input, given.encoding), Source.open(output)
+    jury = None if answer is None else Source.open(answer)
+    options = {"judge": given.judge, "require_witness": given.require_witness}
+    return checking.check(given.problem, source, printed, jury, **options)
 
 
 def _is_valid(given: Namespace, input: str) -> bool:
