@@ -75,6 +75,11 @@ def test_a_level_that_the_machine_lacks_is_refused(monkeypatch, runs, cause):
         levels.prefer_widest(["kernels"])
 
 
+def test_the_version_shows_the_level():
+    level = levels.SUPPORTED[0]
+    assert python(level, "-m", "upsolve", "--version").stdout.endswith(f"{level})\n")
+
+
 def test_the_command_names_a_bad_level():
     done = python("avx", "-m", "upsolve", "game", TESTS.parent / "examples/samples/game-1.in")
     assert (done.returncode, done.stdout) == (2, "")

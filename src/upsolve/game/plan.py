@@ -79,12 +79,12 @@ class Plan:
         self.board.count_heads(zeros("q", self.board.counts_size))
 
         blocks = [self.ranks[rows][self.cut[rows] + 1] for rows in range(self.cut.index(width) + 1)]
-        self.bundled = len(blocks) > 2  # or else a layer has one head of each height at most
+        self.bundled = len(blocks) > 2  # or else no two heads of a layer have equally many rows
         self.largest_block = padded(max(blocks))
         self.scratch_size = scratch_size(self.largest_block, self.bundled)
         self.margin = margin(self.largest_block, self.bundled)
         self._measure_layers()
-        # With k moves from one tail there are 2^k tails.
+        # A tail with k moves implies 2^k tails, which bounds their number.
         moves = sum(size * min(size.bit_length(), len(floor) - rows) for rows, size in enumerate(blocks))
         values = self.capacity + self.margin + self.threads * self.scratch_size
         self.memory = ITEM_SIZES[self.kind] * values + 4 * sum(blocks) + 8 * moves
@@ -100,9 +100,8 @@ class Plan:
     def place(self, layer: Layer, stones: list[int]) -> tuple[int, int]:
         """The values in the sweep before a position's block, and the position's rank in that block."""
         rows = sum(count > most for count, most in zip(stones, self.cut, strict=True))
-        return layer.block_of(stones[:rows]), sum(
-            self.ranks[row][stones[row]] for row in range(rows, len(stones))
-        )
+        rank = sum(self.ranks[row][stones[row]] for row in range(rows, len(stones)))
+        return layer.block_of(stones[:rows]), rank
 
     def layers(self) -> Iterator[tuple[int, Layer, Layer]]:
         """From the full board back: a layer's number, that layer, and the one that it reads."""
