@@ -7,7 +7,7 @@ import openpyxl
 import pandas
 import pytest
 
-from upsolve import fold
+from upsolve import InputError, fold
 
 
 @pytest.mark.parametrize(
@@ -122,3 +122,39 @@ def test_a_terminal_is_told_of_folds_through_cells(on_file, monkeypatch):
     assert "with --through-cells it folds to 1 x 2" in on_file("fold", "a,b,a\n", name="a.csv")[2]
     for text in "a,b,c\n", "a,a,b,a\n":
         assert on_file("fold", text, name="a.csv")[2] == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "side"),
+    [
+        ("0,1,2,3\n0,1,1,0\n0,1,1,0\n", "first row"),
+        ("k,p,p,k\n4,3,2,1\n", "last row"),
+        ("1,k,k\n2,p,p\n3,k,k\n", "first column"),
+        ("k,k,3\np,p,2\nk,k,1\n", "last column"),
+    ],
+)
+def test_numbering_along_one_side(on_file, text, side):
+    assert f"the {side} counts from" in solved(on_file, text)
+    assert solved(on_file, text, "--no-title") == expected([row.split(",") for row in text.split()])
+
+
+@pytest.mark.parametrize("text", ["1,2,3\n", "1,2,3\n1,2,3\n", "1,2,3\n4,5,6\n"])
+def test_numbers_that_are_colours(on_file, text):
+    assert solved(on_file, text) == expected([row.split(",") for row in text.split()])
+
+
+def test_a_tsv_is_written_as_csv_if_the_name_says_so(on_file, tmp_path):
+    on_file("fold", "a\tb\tb\ta\n", "--output", tmp_path / "core.csv", name="a.tsv")
+    assert (tmp_path / "core.csv").read_text() == "a,b\n"
+
+
+def test_the_lines_of_an_open_file_are_refused():
+    with pytest.raises(InputError, match="every row ends in a line break"):
+        fold.solve(io.StringIO("0110\n1001\n"))
+
+
+def test_scores_under_the_headings_that_pandas_gives(on_file):
+    text = pandas.DataFrame([[2, 7, 3], [9, 1, 2]]).to_csv(index=False)
+    assert "line 1: this row may number the columns" in on_file("game", text, name="a.csv")[2]
+    for scores in "a,b,c\n" + text, "0,1,2\n3,4,5\n":
+        assert on_file("game", scores, name="a.csv")[0] == 0

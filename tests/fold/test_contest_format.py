@@ -19,10 +19,15 @@ pytestmark = pytest.mark.small
         '{"0110", "1001"}',
         '2 4\n{"0110",\n "1001"}\n',
         "{}}{\n}{{}\n",
+        ".,,.\n,..,\n",
     ],
 )
 def test_forms_of_one_sheet(on_file, text):
     assert on_file("fold", text, "--witness") == (0, "3\n0 0 2 2\n1\nright 2\n", "")
+
+
+def test_a_header_makes_commas_a_colour(on_file):
+    assert on_file("fold", "2 3\na,a\na,a\n")[1] == "3\n"
 
 
 def test_packed_rows_ignore_their_padding(on_file):
@@ -42,6 +47,8 @@ def test_packed_rows_ignore_their_padding(on_file):
         ("01\n1\n011\n", "line 2: this row has 1 cell, but the first row has 2"),
         ("010\n0\n0\n010\n", "line 2: this row has 1 cell"),
         ("0 1 1\n1 0 0\n", "line 1: '0 1 1' has a blank"),
+        ("0,1,1,0\n1,0,0,1\n", "line 1: has ',' between its cells"),
+        ("red;sky\r\nsky;red\r\n" * 999, "line 1: has ';' between its cells"),
         ("0 2\n", "line 1: a sheet needs at least one row"),
         ("99999999999 2\n01\n", "line 1: a sheet can have 1,000,000,000 rows"),
         ('{"01","10"', "line 1: a list of rows should look like"),

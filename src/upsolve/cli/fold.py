@@ -34,7 +34,7 @@ upsolve fold sheet.in --method radii --explain   a textbook method at work, line
 OPTIONS = (
     Option("--through-cells", "also fold along the middle of a row or column", action="store_true"),
     Option("--blanks", "in a table, an empty cell is a colour too", action="store_true"),
-    Option("--no-title", "a table's first row is cells, even if it looks like a title", action="store_true"),
+    Option("--no-title", "what looks like a title or numbering is cells too", action="store_true"),
     Option("--worksheet", "the one to read, if a workbook has several", metavar="NAME"),
     Option("--packed", "rows hold six cells to a character, as in TopCoder's Div1", action="store_true"),
     Option(
@@ -148,5 +148,9 @@ def _smallest_as_file(given: _Input, sheet: Sheet, path: str) -> bytes:
 
     if table is None or suffix in suffixes.PARQUET_SUFFIXES + suffixes.WORKBOOK_SUFFIXES:
         return write_table(sheet.core, suffix)
-    separator = "\t" if suffix == ".tsv" else table.separator.strip(" ") or ","
+    separator = table.separator
+    if suffix == ".tsv":
+        separator = "\t"
+    elif separator != ";" and (suffix == ".csv" or separator != "\t"):
+        separator = ","
     return table.encoded(joined(sheet.core, separator).encode())

@@ -21,10 +21,12 @@ if TYPE_CHECKING:
 
 PACKED_ALPHABET = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ#@"
 _STEP = 1 << 21
+_SAMPLE = 1 << 12  # bytes that show whether a text is a CSV
 
 
 def read(source: Source, packed: bool = False, threads: int = 1) -> Grid:
     data = source.whole(threads)
+    _refuse_csv(bytes(data[:_SAMPLE]))
     if not packed and (grid := _in_place(data, threads)):
         return grid
     text = source.decode(data).replace("\r\n", "\n").replace("\r", "\n")
@@ -54,6 +56,20 @@ def read(source: Source, packed: bool = False, threads: int = 1) -> Grid:
         cause = f"the input ends after {counted(len(lines), 'row')}, but the header promises {height:,}"
         raise InputError(cause, line=lines[-1][0] if lines else first)
     return from_rows(rows)
+
+
+def _refuse_csv(start: bytes) -> None:
+    """From a pipe, or under another name, its commas would pass for a colour. `n m` says that they are."""
+    lines = start.strip().splitlines()
+    if len(start) == _SAMPLE and len(lines) > 1:
+        del lines[-1]  # it may be cut short
+    if not lines or lines[0].startswith(b"{"):
+        return
+    for mark in ",;":
+        rows = [line.split(mark.encode()) for line in lines if line]
+        if len(rows[0]) > 1 and all(len(row) == len(rows[0]) and all(row) for row in rows):
+            cause = f"has {quote(mark)} between its cells: read it from a file whose name ends in .csv"
+            raise InputError(f"{cause}, or, if {quote(mark)} is a colour, put `n m` above the rows", line=1)
 
 
 def _header(number: int, line: str) -> tuple[int, int] | None:

@@ -23,6 +23,8 @@ def from_rows(rows: Sequence[Any]) -> Grid:
         raise InputError(f"row {number} has {counted(len(row), 'cell')}, but row 0 has {width:,}")
     check_size(height, width)
     if kinds == {str}:
+        if width > 1 and all(row.endswith("\n") for row in rows):  # as an open file gives them
+            raise InputError("every row ends in a line break, which would be a cell: pass text.splitlines()")
         cell, encoding = (1, "ascii") if all(map(str.isascii, rows)) else (4, "utf-32-le")
         data, band = zeros("B", height * width * cell), max(1, (1 << 16) // width)
         for top in range(0, height, band):

@@ -1,5 +1,8 @@
 """A sheet from a table in which each cell names a colour or a stitch."""
 
+from collections import Counter
+from itertools import chain
+
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.formats.tables import Row, Rows, Table, is_number, read_table
@@ -27,7 +30,7 @@ def read_chart(
 ) -> Chart:
     """With `blanks`, an empty cell is a colour. Without, it is an error, unless it is outside the chart.
 
-    Unless `titled`, no row is taken for a title.
+    Unless `titled`, no row is taken for a title, or doubted as numbering.
     """
     table = read_table(source, comments=False, worksheet=worksheet)
     records, margin = _cells(table, blanks)
@@ -49,6 +52,8 @@ def read_chart(
         rows = [cells[1:] for cells in rows[1:]]
         if blanks:
             notices.append("the first row and the first column are taken for labels")
+    if titled:
+        _refuse_numbering(rows)
     if not blanks:
         _refuse_empty_cells(records[labelled:], margin[1])
     elif not (titles or labelled):
@@ -141,6 +146,26 @@ def _has_labels(rows: Rows, blanks: bool) -> bool:
     if is_numbering(above):
         return not are_words(beside) or colours.isdisjoint(beside)
     return colours.isdisjoint(above) and (is_numbering(beside) or colours.isdisjoint(beside))
+
+
+def _refuse_numbering(rows: Rows) -> None:
+    """Numbers along one side would stop every fold across it. pandas writes them without its index too."""
+    sides = {
+        "first row": rows[0],
+        "last row": rows[-1],
+        "first column": [cells[0] for cells in rows],
+        "last column": [cells[-1] for cells in rows],
+    }
+    for side, numbers in sides.items():
+        if len(numbers) < 3 or not (are_distinct(numbers) and is_numbering(numbers)):
+            continue
+        uses = Counter(chain.from_iterable(rows))
+        lone = sum(uses[number] == 1 for number in numbers)
+        if 2 * lone >= len(numbers) and max(uses.values()) > 1:
+            raise InputError(
+                f"the {side} counts from {numbers[0]} to {numbers[-1]}: "
+                "delete it if it is numbering, or add --no-title if it is cells"
+            )
 
 
 def _refuse_empty_cells(records: Records, margin: int) -> None:

@@ -1,5 +1,7 @@
 """A player's scores, from a table of whole numbers that may have labels above it and on its left."""
 
+from itertools import pairwise
+
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
 from upsolve.formats.tables import Row, Table, is_total, plain, read_table
@@ -27,6 +29,9 @@ def read_scores(source: Source) -> list[list[int]]:
         if empty := [at for at in columns if not cells[at]]:
             raise InputError(f"the score in column {empty[0] + 1} is missing", line=line)
     scores = _whole_numbers(table, [cells[at] for _, cells in records for at in columns], len(columns))
+    if table.header is None and _starts_with_numbering(scores):
+        cause = "this row may number the columns: delete it, or, if it holds scores, put headings above it"
+        raise InputError(cause, line=records[0][0])
     if labelled:
         line, cells = records[-1]
         _refuse_totals(cells[min(labelled)], scores, "row", line)
@@ -80,6 +85,13 @@ def _whole_numbers(table: Table, cells: Row, width: int) -> list[list[int]]:
             raise InputError(f"the score {quote(cells[at])} {fault}", line=table.line_of(at // width))
         scores.append(int(number))
     return [scores[start : start + width] for start in range(0, len(scores), width)]
+
+
+def _starts_with_numbering(scores: list[list[int]]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2 and so on. Above another evenly spaced row, those are scores."""
+    if len(scores) < 2 or scores[0] != list(range(len(scores[0]))):
+        return False
+    return len({after - before for before, after in pairwise(scores[1])}) > 1
 
 
 def _refuse_totals(label: str, lines: list[list[int]], noun: str, line: int | None) -> None:
