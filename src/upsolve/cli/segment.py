@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = """\
 echo 2  ab 3  a 1  aab | upsolve segment            the number of words, each with its cost, the text
+upsolve segment a.in --method automaton --explain   Aho-Corasick at work, line by line
 echo top100songs | upsolve segment --language en    real text, line by line
 upsolve segment --counts dict.txt news.txt          with one of jieba's dictionaries
 upsolve segment --tokenizer FOLDER --ids a.txt      a model's token ids

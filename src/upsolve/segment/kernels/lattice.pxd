@@ -12,7 +12,7 @@ cdef class Lattice:
     cdef long long[::1] whole_best
     cdef double[::1] float_best
     cdef float[::1] rounded
-    cdef bint shortest_wins, tied, rounding, rewritten
+    cdef bint shortest_wins, tied, rounding, needs_ids
 
     cdef Py_ssize_t edge_count
     cdef int[::1] edge_starts, edge_words

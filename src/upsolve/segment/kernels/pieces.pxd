@@ -2,6 +2,7 @@ cimport cython
 
 from upsolve.segment.kernels.lattice cimport Lattice
 from upsolve.segment.kernels.memo cimport Memo
+from upsolve.segment.kernels.slices cimport Slices
 
 
 @cython.final
@@ -17,6 +18,7 @@ cdef class Pieces:
     cdef int[::1] trail, found
     cdef Py_ssize_t count, spelled_size, spelled_read, shortest_term
     cdef dict arrays
+    cdef Slices slices
 
     cdef int make_room(self, Py_ssize_t steps) except -1 nogil
     cdef int cut(self) except -1 nogil

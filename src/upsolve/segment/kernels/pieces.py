@@ -14,10 +14,12 @@ if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import blank_list, fill_item
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice
     from cython.cimports.upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
+    from cython.cimports.upsolve.segment.kernels.slices import Slices
 else:
     from upsolve.runtime.primitives import blank_list, fill_item
     from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.normaliser import utf8_byte, utf8_size
+    from upsolve.segment.kernels.slices import Slices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ class Pieces:
         self.raw, self.trail = zeros("I", 0), zeros("i", 0)
         self.found, self.spelled = self.arrays.values()
         self.count = self.spelled_size = self.spelled_read = 0
+        self.slices = Slices()
         self.shortest_term = 0  # if not 0, `cut` adds search terms instead of pieces
 
     def make_room(self, steps: cy.Py_ssize_t) -> cy.int:
@@ -159,16 +162,14 @@ class Pieces:
     def strings(self, text: str, vocabulary: list, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> list[str]:
         """The pieces as the lexicon spells them.
 
-        `vocabulary` has each word's string, or None until it is first seen. It is empty where a piece is
-        seldom spelled like its word.
+        `vocabulary` has each word's string, or None until it is first seen. It is empty for real text,
+        whose pieces need not be spelled like their words.
         """
         if self.normalised:
             return self.spellings(vocabulary, first, last)
+        if not vocabulary:
+            return self.slices.of(text, self.found, first, last)
         strings: list = blank_list(last - first)
-        if self.lattice.rewritten or not vocabulary:
-            for piece in range(first, last):
-                fill_item(strings, piece - first, text[self.found[3 * piece + 1] : self.found[3 * piece + 2]])
-            return strings
         for piece in range(first, last):  # a loop of its own, so that these cache misses overlap
             fill_item(strings, piece - first, vocabulary[max(0, self.found[3 * piece])])
         for piece in range(first, last):

@@ -66,7 +66,7 @@ class Splitter:
         if letters > len(work.raw):
             work.raw = zeros("I", letters + letters // 8 + 256)
         work.count = work.spelled_size = work.spelled_read = work.shortest_term = 0
-        work.lattice.rewritten = False
+        work.lattice.needs_ids = True
         return work
 
     def give_back(self, work: Pieces) -> cy.int:
@@ -119,7 +119,10 @@ class Splitter:
 
     def split(self, text: object) -> list[str]:
         exact = self.checked(text)
-        work = self.solved(exact, False)
+        work = self.take(len(exact))
+        work.lattice.needs_ids = False
+        if not self.cut_text(work, exact, False):
+            raise unspellable(work.lattice, exact)
         strings = work.strings(exact, self.vocabulary, 0, work.count)
         self.give_back(work)
         return strings
@@ -131,6 +134,7 @@ class Splitter:
         if work.normalised:
             raise InputError("search terms are words, and a model has only pieces: use a dictionary")
         work.shortest_term = shortest
+        work.lattice.needs_ids = shortest == 1  # to tell an unknown letter from a word
         if not self.cut_text(work, exact, True):
             raise unspellable(work.lattice, exact)
         terms: list = work.strings(exact, self.vocabulary, 0, work.count)
@@ -161,6 +165,7 @@ class Splitter:
         """For each text its "pieces" or its "ids"; or, "flat", all the ids and where each text's end."""
         exact: list[str] = [self.checked(text) for text in texts]
         work = self.take(sum(map(len, exact)))
+        work.lattice.needs_ids = form != "pieces"
         bounds: cy.longlong[::1] = zeros("q", len(exact) + 1)
         ends: cy.longlong[::1] = zeros("q", len(exact) + 1)
         for line in range(len(exact)):

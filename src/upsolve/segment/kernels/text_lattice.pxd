@@ -15,6 +15,8 @@ cdef class TextLattice(Lattice):
     cdef int allocate(self, Py_ssize_t room) except -1
     cdef int search(self) except -1 nogil
     cdef int relax_floats(self) except -1 nogil
+    cdef inline void relax_words(self, Py_ssize_t end, double cheapest, Py_ssize_t choice, double weight) noexcept nogil
+    cdef Py_ssize_t relax_script(self, Py_ssize_t script_start) except -1 nogil
     cdef int settle(self, Py_ssize_t end) except -1 nogil
     cdef Py_ssize_t trace(self, int[::1] trail) except -1 nogil
     cdef Py_ssize_t winning_start(self, Py_ssize_t end) noexcept nogil
@@ -27,4 +29,5 @@ cdef class TextLattice(Lattice):
     cdef int add_pieces(self, Py_ssize_t end) except -1 nogil
     cdef inline bint ends_possessive(self, Py_ssize_t end) noexcept nogil
     cdef int add_possessives(self, Py_ssize_t end) except -1 nogil
+    cdef int add_unweighed_edges(self, Py_ssize_t end) except -1 nogil
     cdef int add_edges(self, Py_ssize_t end) except -1 nogil

@@ -101,80 +101,102 @@ class TextLattice(Lattice):
         return 0
 
     def relax_floats(self) -> cy.int:
-        """What `settle` would do at each position, but with the usual edges never listed.
+        """What `settle` would do at each position, but with the usual edges never listed."""
+        size = self.size
+        only_words: cy.bint = not (
+            self.joins_possessives or self.has_own or self.has_separators or self.weighed
+        )
+        start: cy.Py_ssize_t = 0
+        while start < size:
+            stop = min(size, start + 0x8000)
+            # One letter of no script, as in Chinese: a shape is negative inside a character.
+            while (
+                only_words
+                and start < stop
+                and not self.shapes[start] >> SCRIPT_SHIFT
+                and self.shapes[start + 1] >= 0
+            ):
+                start += 1
+                self.relax_words(start, INFINITY, -1, 0.0)
+            if start < stop:
+                start = self.relax_script(start)
+            else:
+                check_signals()
+        return 0
+
+    def relax_words(
+        self, end: cy.Py_ssize_t, cheapest: cy.double, choice: cy.Py_ssize_t, weight: cy.double
+    ) -> cy.void:
+        """Cost a position by the dictionary's words, unless `choice` is cheaper."""
+        here = self.margin + end
+        entry: cy.Py_ssize_t = self.ending[end]
+        last: cy.Py_ssize_t = entry + self.automaton.entries[4 * entry + 1]
+        prefetch(
+            cy.address(
+                self.automaton.entries[4 * cy.cast(cy.Py_ssize_t, self.ending[min(end + 12, self.size)])]
+            )
+        )
+        # From the longest word to the shortest. Trying that again in a short list beats a mispredicted branch.
+        for step in range(max(last - entry, 3)):
+            word = min(entry + step, last - 1)
+            reach: cy.Py_ssize_t = self.automaton.entries[4 * word]
+            total = self.float_best[here + reach] + self.automaton.float_costs[2 * word + 1]
+            named = word if self.needs_ids else reach
+            if self.shortest_wins:
+                choice = named if total <= cheapest else choice
+            else:
+                choice = named if total < cheapest else choice
+            cheapest = min(cheapest, total)
+        self.float_best[here], self.choices[end] = cheapest + weight, choice
+
+    def relax_script(self, script_start: cy.Py_ssize_t) -> cy.Py_ssize_t:
+        """Cost the positions after `script_start` for as long as the script lasts, and return the last.
 
         `script_starts[2 * p]` is where the script of the character before p began, and the next item is how
         many characters ago that was.
         """
-        margin, size = self.margin, self.size
-        direction: cy.Py_ssize_t = -1 if self.shortest_wins else 1  # in which the first of a tie wins
-        start: cy.Py_ssize_t = 0  # of the character that ends here
-        script: cy.int = 0
-        script_start: cy.Py_ssize_t = 0
+        script = self.shapes[script_start] >> SCRIPT_SHIFT
+        guesses: cy.bint = script and self.has_unknown_words
+        start = script_start  # of the character that ends here
         characters: cy.Py_ssize_t = 0  # since `script_start`
-        guess: cy.double = INFINITY  # the cheapest total whose last piece is an unknown word
-        guess_start: cy.Py_ssize_t = 0
-        guess_size: cy.Py_ssize_t = 0
-        for end in range(1, size + 1):
+        guess: cy.double = INFINITY  # the cheapest total whose last piece is an unknown word, of any length
+        guess_start, guess_size = start, characters
+        for end in range(script_start + 1, self.size + 1):
             if end & 0x7FFF == 0:
                 check_signals()
-            if end + 12 < size:
-                prefetch(
-                    cy.address(self.automaton.entries[4 * cy.cast(cy.Py_ssize_t, self.ending[end + 12])])
-                )
             if self.shapes[end] < 0:
-                self.float_best[margin + end] = INFINITY
+                self.float_best[self.margin + end] = INFINITY
                 continue
-            shape = self.shapes[start]
-            cheapest: cy.double = INFINITY
-            guess_cost: cy.double = INFINITY
-            choice: cy.Py_ssize_t = start - end
+            unknown_start, unknown_cost = start, INFINITY
             listed: cy.bint = self.joins_possessives and self.ends_possessive(end)
-
-            if shape >> SCRIPT_SHIFT != script:
-                script, script_start, characters, guess = shape >> SCRIPT_SHIFT, start, 0, INFINITY
-            if script and self.has_unknown_words:
+            if guesses:
                 characters += 1
                 self.script_starts[2 * end], self.script_starts[2 * end + 1] = script_start, characters
-                fresh = self.float_best[margin + start] + self.word_cost
+                fresh = self.float_best[self.margin + start] + self.word_cost
                 guess_start = start if fresh <= guess else guess_start
                 guess_size = 1 if fresh <= guess else guess_size + 1
                 guess = min(guess, fresh) + self.letter_cost
-                # Without its limit on length, `guess` is a lower bound. If that matters, list the edges.
-                if guess_size <= LONGEST_GUESS or guess_start == script_start:
-                    guess_cost = self.word_cost + guess_size * self.letter_cost
-                    cheapest, choice = self.float_best[margin + guess_start] + guess_cost, guess_start - end
-                else:
-                    listed = True
-
+                unknown_start, unknown_cost = guess_start, self.word_cost + guess_size * self.letter_cost
+                listed |= guess_size > LONGEST_GUESS and guess_start != script_start  # then it is no edge
+            elif self.has_separators and self.shapes[start] & SEPARATOR:
+                unknown_cost = self.separator_cost
+            weight = self.weights[end] if self.weighed else 0.0
             if listed or end - start > 1 or (self.has_own and self.own_ending[end]):
                 self.edge_count = 0
-                if not listed:
-                    self.add_words(end)
-                    self.offer(end + choice, guess_cost, 0, self.edge_count)
-                elif self.joins_possessives and self.ends_possessive(end):
-                    self.add_possessives(end)
+                if listed:
+                    self.add_unweighed_edges(end)
                 else:
-                    self.add_pieces(end)
+                    self.add_words(end)
+                    self.offer(unknown_start, unknown_cost, 0, self.edge_count)
                 self.settle(end)
-                cheapest, choice = self.float_best[margin + end], self.choices[end]
+                self.float_best[self.margin + end] += weight
             else:
-                if self.has_separators and shape & SEPARATOR:
-                    cheapest = self.float_best[margin + start] + self.separator_cost
-                entry: cy.Py_ssize_t = self.ending[end]
-                count: cy.Py_ssize_t = self.automaton.entries[4 * entry + 1]
-                entry += count - 1 if direction < 0 else 0
-                for _ in range(count):
-                    before = self.float_best[margin + end + self.automaton.entries[4 * entry]]
-                    total = before + self.automaton.float_costs[2 * entry + 1]
-                    choice = entry if total < cheapest else choice
-                    cheapest = min(cheapest, total)
-                    entry += direction
-            if self.weighed:
-                cheapest += self.weights[end]
-            self.float_best[margin + end], self.choices[end] = cheapest, choice
+                unknown = self.float_best[self.margin + unknown_start] + unknown_cost
+                self.relax_words(end, unknown, unknown_start - end, weight)
             start = end
-        return 0
+            if self.shapes[end] >> SCRIPT_SHIFT != script or not (script or self.joins_possessives):
+                break
+        return start
 
     def settle(self, end: cy.Py_ssize_t) -> cy.int:
         """Cost a position by the best of the listed edges."""
@@ -203,10 +225,14 @@ class TextLattice(Lattice):
         end = self.size
         steps: cy.Py_ssize_t = 0
         while end > 0:
-            trail[2 * steps] = end
+            trail[2 * steps], trail[2 * steps + 1] = end, 0
+            if self.needs_ids:
+                prefetch(cy.address(self.automaton.words[max(self.choices[end], 0)]))
             end = self.winning_start(end)
             steps += 1
         trail[2 * steps] = 0
+        if not self.needs_ids:
+            return steps
         for step in range(steps):  # apart from the walk, so that these cache misses overlap
             end = trail[2 * step]
             if self.choices[end] >= 0:
@@ -268,7 +294,7 @@ class TextLattice(Lattice):
         for entry in range(entries, entries + self.automaton.entries[4 * entries + 1]):
             start = end + self.automaton.entries[4 * entry]
             if start >= 0 and self.shapes[start] >= 0:
-                self.add_edge(start, self.automaton.words[entry], entry)
+                self.add_edge(start, self.automaton.words[entry] if self.needs_ids else 0, entry)
         if self.has_own:
             self.add_own_words(end, first)
         start = self.character_before(end)
@@ -341,13 +367,15 @@ class TextLattice(Lattice):
             self.offer(self.edge_starts[stem], self.edge_float[stem] + suffix, 0, words)
         return 0
 
+    def add_unweighed_edges(self, end: cy.Py_ssize_t) -> cy.int:
+        if self.joins_possessives and self.ends_possessive(end):
+            return self.add_possessives(end)
+        return self.add_pieces(end)
+
     def add_edges(self, end: cy.Py_ssize_t) -> cy.int:
         if self.shapes[end] < 0:
             return 0
-        if self.joins_possessives and self.ends_possessive(end):
-            self.add_possessives(end)
-        else:
-            self.add_pieces(end)
+        self.add_unweighed_edges(end)
         if self.weighed:
             for edge in range(self.edge_count):
                 inside = self.keeping[end - 1] - self.keeping[self.edge_starts[edge]]

@@ -292,7 +292,6 @@ def compose(
     """Put a cluster's composed form in `lattice.composed`, and return its length."""
     cluster: str = "".join([chr(raw[at]) for at in range(start, stop)])
     composed: str = _compose(cluster)
-    lattice.rewritten |= composed != cluster
     if len(composed) > len(lattice.composed):
         lattice.composed = zeros("I", 2 * len(composed))
     return copy_codes(composed, lattice.composed, 0)

@@ -79,7 +79,7 @@ class Engine:
 
         settings, count = self.settings, len(self.words.costs)
         automaton, shortest_wins = self.automaton, settings.ties == "shortest"
-        vocabulary: list[Any] = [] if settings.folds else [None] * count
+        vocabulary: list[Any] = [] if "rules" in self.tables else [None] * count
         rewriter, by_words = Normaliser(), False
         new_lattice: Callable[[], Lattice] = lambda: Lattice(automaton, shortest_wins)  # noqa: E731
         if model := settings.model:

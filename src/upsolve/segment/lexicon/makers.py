@@ -19,7 +19,7 @@ WORDFREQ_NOTICE = (
     "The words come from wordfreq, by Robyn Speer, whose data is CC BY-SA 4.0; "
     "a lexicon saved from them carries that licence."
 )
-_IN_ANY_CASE = Settings(folds=True, joins="possessives", ties="shortest")
+_IN_ANY_CASE = Settings(joins="possessives", ties="shortest")
 _WORDFREQ_TOTAL = 10**9  # so that a user dictionary's counts are per billion words
 # For a language, in the units of a word's cost. Fitted to hashtags and identifiers.
 _UNKNOWN_WORD, _UNKNOWN_LETTER, _SEPARATOR = 11.0, 2.5, 6.0

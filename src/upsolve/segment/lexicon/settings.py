@@ -38,8 +38,6 @@ class Settings(Record):
     """Which neighbours become one piece: unknown letters, or any piece and an 's after it."""
     normalised_pieces: bool = False
     """Whether a piece is spelled with the normalised letters, instead of being a slice of the text."""
-    folds: bool = False
-    """Whether the character rules fold case, so that pieces are often spelled otherwise than their words."""
     unknown_word: tuple[float, float] | None = None
     """What a run of one script's letters costs as one unknown: for the word, and for each letter."""
     separator_cost: float | None = None

@@ -10,6 +10,7 @@ def header(old: dict[str, Any]) -> dict[str, Any]:
     """Today's header for a strict lexicon or a model, whose tables have not changed."""
     settings = old["settings"]
     bounds = {name: settings.pop(name) for name in ("longest", "steepest")}
+    del settings["folds"]
     if settings["joins"] == "model":
         settings.update(joins="unknowns", ties="rounded", normalised_pieces=True)
     return old | bounds
