@@ -117,7 +117,7 @@ class TextLattice(Lattice):
                 and self.shapes[start + 1] >= 0
             ):
                 start += 1
-                self.relax_words(start, INFINITY, -1, 0.0)
+                self.relax_words(start, INFINITY, -1, -0.0)  # adding -0.0 is compiled away
             if start < stop:
                 start = self.relax_script(start)
             else:
@@ -142,10 +142,8 @@ class TextLattice(Lattice):
             reach: cy.Py_ssize_t = self.automaton.entries[4 * word]
             total = self.float_best[here + reach] + self.automaton.float_costs[2 * word + 1]
             named = word if self.needs_ids else reach
-            if self.shortest_wins:
-                choice = named if total <= cheapest else choice
-            else:
-                choice = named if total < cheapest else choice
+            wins: cy.Py_ssize_t = total <= cheapest if self.shortest_wins else total < cheapest
+            choice ^= (choice ^ named) & -wins  # GCC would branch on a conditional
             cheapest = min(cheapest, total)
         self.float_best[here], self.choices[end] = cheapest + weight, choice
 
