@@ -119,7 +119,7 @@ def beside(
 
 
 def searching(corpus: str, lines: list[str], load: Callable[[], Lexicon]) -> None:
-    """Both give each term with its span. The last column is the runs of Han in which we miss none of jieba's."""
+    """Both give spans. The last column is the runs of Han in which we miss none of jieba's terms."""
     ours, theirs = race(
         call(lambda lexicon: each(lines, lexicon.search_terms), load),
         call(lambda: each(lines, partial(rjieba.tokenize, mode="search", hmm=False))),

@@ -1,6 +1,6 @@
 """How often words are split rightly, beside wordsegment, instant-segment, wordninja and jieba.
 
-FOLDER has sets of two kinds. A `.tsv` file has a text a line and then each accepted split, as runs of [a-z0-9].
+In FOLDER, a `.tsv` file has a text a line and then each accepted split, as runs of [a-z0-9].
 A `.conllu` file is a Universal Dependencies treebank, whose name starts with its language's code.
 """
 
@@ -46,7 +46,7 @@ def by_parts(split: Split) -> Split:
 
 
 def exact_matches(path: Path, splitters: list[Split]) -> None:
-    """upsolve's figures were fitted to two thirds of the published sets, so the other third is scored alone too."""
+    """upsolve's costs were fitted to two thirds of each set, so the other third is also scored alone."""
     cases = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
     right = [
         [" ".join(plain_words(" ".join(split(text)))) in accepted for text, *accepted in cases]
@@ -63,7 +63,8 @@ def word_f1(sentences: list[list[str]], split: Split) -> str:
         return set(pairwise(accumulate(map(len, words), initial=0)))
 
     pairs = [(spans(words), spans(split("".join(words)))) for words in sentences]
-    return f"{200 * sum(len(gold & ours) for gold, ours in pairs) / sum(len(gold) + len(ours) for gold, ours in pairs):.1f}"
+    shared = sum(len(gold & found) for gold, found in pairs)
+    return f"{200 * shared / sum(len(gold) + len(found) for gold, found in pairs):.1f}"
 
 
 def treebank(path: Path, english: dict[str, Split]) -> None:

@@ -45,6 +45,16 @@ def test_counts(read):
     assert read("ab 1,5\ncd 2,5\n".replace(" ", "\t")) == (["ab", "cd"], [1.5, 2.5])
 
 
+@pytest.mark.parametrize(("header", "row"), [("rank word count", "1 {} 5"), ("word count share", "{} 5 0.1")])
+def test_three_columns_between_spaces_need_a_header(tmp_path, header, row):
+    rows = "".join(row.format(word) + "\n" for word in "abc")
+    (tmp_path / "words").write_text(rows)
+    with pytest.raises(InputError, match="several columns: add a header"):
+        numbered_words(tmp_path / "words", "count", None)
+    (tmp_path / "words").write_text(f"{header}\n{rows}")
+    assert numbered_words(tmp_path / "words", "count", None) == (["a", "b", "c"], [5, 5, 5])
+
+
 def test_lines_with_commas_stay_lines(tmp_path):
     path = tmp_path / "words.txt"
     for text, expected in {
@@ -64,6 +74,7 @@ def test_lines_with_commas_stay_lines(tmp_path):
         ("word,count\na,1\n,2\n", "line 3: the word is missing"),
         ("word;count\na;1.234\n", "line 2: the count '1.234' could be"),
         ("word,count\n", "has no words"),
+        ("a,NA\nb,3\nc,4\nd,5\n", "line 1: the count 'NA' is not a number"),
     ],
 )
 def test_bad_tables(read, text, message):
@@ -85,6 +96,7 @@ def test_bad_tables(read, text, message):
         ("云计算 tech", ("云计算", None)),
         ("\u3000云计算\t5\tn\xa0", ("云计算", 5)),
         ("n", ("n", None)),
+        ("token n", ("token", None)),
         ("747 n", ("747", None)),
     ],
 )

@@ -167,7 +167,11 @@ class Lexicon(Record):
             raise InputError(f"the text should be a string, or strings, not {quote(text)}")
         if self.unknown_cost is None:
             return cost_of(self._engine, [text] if isinstance(text, str) else text, thread_count(threads))
-        best = self.solve(text if isinstance(text, str) else "".join(text))
+        parts = [text] if isinstance(text, str) else list(text)
+        for part in parts:
+            if not isinstance(part, str):
+                raise InputError(f"the text should be a string, or strings, not {quote(part)}")
+        best = self.solve("".join(parts))
         return best.cost if best else None
 
     @lazy
@@ -272,7 +276,7 @@ class Lexicon(Record):
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str) or not word:
             return False
-        (key,) = self._engine.keys(Words.of([word], [0]))
+        key = self._splitter.letters(word) if "rules" in self._engine.tables else word
         if key not in self._matches and self._engine.settings.zero_numbers:
             from upsolve.segment.lexicon.numbers import shape_of
 

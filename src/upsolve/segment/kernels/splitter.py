@@ -157,6 +157,15 @@ class Splitter:
         strings = tuple(work.strings(text, self.vocabulary, 0, work.count))
         return strings, work.arrays["found"][: 3 * work.count].tobytes()
 
+    def letters(self, word: object) -> str:
+        """What a lexicon without a model matches `word` on."""
+        exact = self.checked(word)
+        work = self.take(len(exact))
+        self.normaliser.load(work.lattice, work.raw, 0, copy_codes(exact, work.raw, 0))
+        letters = "".join([chr(work.lattice.codes[at]) for at in range(work.lattice.size)])
+        self.give_back(work)
+        return letters
+
     def searched(self, text: object) -> Pieces:
         """Scratch space of the caller's own, whose `lattice` is this text's."""
         return self.solved(self.checked(text), True)

@@ -1,77 +1,30 @@
-"""The lattice of real text, which always has a spelling.
+"""The cheapest spelling of real text, over the edges that text_edges.py describes.
 
-A *character* here is what no cut may fall in: a grapheme cluster or a number, of one letter or more.
-`shapes[p]` is negative inside one; otherwise it has the next character's kind (see shapes.py), whether it
-is a separator, and its script. Beside the dictionary's words, these are edges:
-
-- a character that is no word, and a separator at a price of its own;
-- an unknown word: up to `LONGEST_GUESS` characters of one script, or more if they start where it does;
-- any piece with an 's after it, which then is no piece alone;
-- the user's own words, which match their very digits and pay nothing for their shape.
-
-Of two with one span the cheaper counts, under the word's id if either has one.
-
-Each edge also pays the weights of the positions in it and at its end. Any path to p pays `keeping[p]`, the
-cost of cutting nowhere, plus the signed weight of each cut. So the search adds only the latter.
+Any path to position p pays `keeping[p]`, plus the signed weight of each of its cuts. So the search adds only
+those weights, and `keeping` at the end.
 """
 
 from __future__ import annotations
 
 import cython as cy
 
-from upsolve.runtime.memory import filled, require, zeros
-
 if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch
-    from cython.cimports.upsolve.segment.kernels.automaton import Automaton
-    from cython.cimports.upsolve.segment.kernels.lattice import Lattice
     from cython.cimports.upsolve.segment.kernels.shapes import weigh_cuts, zero_numbers
+    from cython.cimports.upsolve.segment.kernels.text_edges import TextEdges
 else:
     from upsolve.runtime.primitives import check_signals, prefetch
-    from upsolve.segment.kernels.automaton import Automaton
-    from upsolve.segment.kernels.lattice import Lattice
     from upsolve.segment.kernels.shapes import weigh_cuts, zero_numbers
+    from upsolve.segment.kernels.text_edges import TextEdges
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from upsolve.segment.lexicon.settings import Settings
-
-SEPARATOR = cy.declare(cy.const[cy.int], 8)
-SCRIPT_SHIFT = cy.declare(cy.const[cy.int], 4)  # script 0 makes no unknown words
-SHAPE_BITS = {"separator": SEPARATOR, "script": 1 << SCRIPT_SHIFT}
-LONGEST_GUESS = cy.declare(cy.const[cy.int], 32)
-UNREACHED = cy.declare(cy.const[cy.longlong], 0x4000000000000000)
+UNREACHED = cy.declare(cy.const[cy.longlong], 0x4000000000000000)  # as in lattice.py
 INFINITY = cy.declare(cy.double, float("inf"))
 
 
 @cy.final
 @cy.cclass
-class TextLattice(Lattice):
+class TextLattice(TextEdges):
     """`choices[p]` is the last piece of the cheapest spelling: an entry, or else minus its length."""
-
-    def __init__(
-        self, automaton: Automaton, settings: Settings, own: Automaton | None = None, own_costs: object = ()
-    ) -> None:
-        """`own` finds the words of `settings.own_words`, and `own_costs` has their costs."""
-        self.has_unknown_words = settings.unknown_word is not None
-        unknown_word = settings.unknown_word or (0.0, 0.0)
-        self.word_cost, self.letter_cost = unknown_word
-        self.has_separators = settings.separator_cost is not None
-        self.separator_cost = settings.separator_cost or 0
-        self.joins_possessives = settings.joins == "possessives"
-        self.weighs_cuts, self.zeroes_numbers = settings.weighs_cuts, settings.zero_numbers
-        self.weighed, self.has_own = False, own is not None
-        if own is not None:
-            self.own, self.own_ids, self.own_costs = own, filled("i", list(settings.own_words)), own_costs
-        self.composed = zeros("I", 0)
-        Lattice.__init__(self, automaton, settings.ties == "shortest")
-
-    def allocate(self, room: cy.Py_ssize_t) -> cy.int:
-        require((52 if self.weighs_cuts else 32) * room, f"a text of about {room * 8 // 9:,} letters")
-        self.shapes, self.choices = zeros("i", room + 2), zeros("i", room + 2)
-        self.script_starts, self.own_ending = zeros("i", 2 * room + 2), zeros("i", room + 2)
-        self.weights, self.keeping = zeros("d", room + 1), zeros("d", room + 1)
-        return Lattice.allocate(self, room)
 
     def search(self) -> cy.int:
         size = self.size
@@ -113,7 +66,7 @@ class TextLattice(Lattice):
             while (
                 only_words
                 and start < stop
-                and not self.shapes[start] >> SCRIPT_SHIFT
+                and not self.shapes[start] >> self.script_shift
                 and self.shapes[start + 1] >= 0
             ):
                 start += 1
@@ -136,7 +89,7 @@ class TextLattice(Lattice):
                 self.automaton.entries[4 * cy.cast(cy.Py_ssize_t, self.ending[min(end + 12, self.size)])]
             )
         )
-        # From the longest word to the shortest. Trying that again in a short list beats a mispredicted branch.
+        # From the longest word to the shortest. Repeating that in a short list avoids a branch.
         for step in range(max(last - entry, 3)):
             word = min(entry + step, last - 1)
             reach: cy.Py_ssize_t = self.automaton.entries[4 * word]
@@ -153,7 +106,7 @@ class TextLattice(Lattice):
         `script_starts[2 * p]` is where the script of the character before p began, and the next item is how
         many characters ago that was.
         """
-        script = self.shapes[script_start] >> SCRIPT_SHIFT
+        script = self.shapes[script_start] >> self.script_shift
         guesses: cy.bint = script and self.has_unknown_words
         start = script_start  # of the character that ends here
         characters: cy.Py_ssize_t = 0  # since `script_start`
@@ -166,7 +119,9 @@ class TextLattice(Lattice):
                 self.float_best[self.margin + end] = INFINITY
                 continue
             unknown_start, unknown_cost = start, INFINITY
-            listed: cy.bint = self.joins_possessives and self.ends_possessive(end)
+            listed: cy.bint = (
+                self.joins_possessives and self.codes[max(end - 2, 0)] == 39 and self.ends_possessive(end)
+            )
             if guesses:
                 characters += 1
                 self.script_starts[2 * end], self.script_starts[2 * end + 1] = script_start, characters
@@ -175,8 +130,10 @@ class TextLattice(Lattice):
                 guess_size = 1 if fresh <= guess else guess_size + 1
                 guess = min(guess, fresh) + self.letter_cost
                 unknown_start, unknown_cost = guess_start, self.word_cost + guess_size * self.letter_cost
-                listed |= guess_size > LONGEST_GUESS and guess_start != script_start  # then it is no edge
-            elif self.has_separators and self.shapes[start] & SEPARATOR:
+                listed |= (
+                    guess_size > self.longest_guess and guess_start != script_start
+                )  # then it is no edge
+            elif self.has_separators and self.shapes[start] & self.separator_bit:
                 unknown_cost = self.separator_cost
             weight = self.weights[end] if self.weighed else 0.0
             if listed or end - start > 1 or (self.has_own and self.own_ending[end]):
@@ -192,7 +149,7 @@ class TextLattice(Lattice):
                 unknown = self.float_best[self.margin + unknown_start] + unknown_cost
                 self.relax_words(end, unknown, unknown_start - end, weight)
             start = end
-            if self.shapes[end] >> SCRIPT_SHIFT != script or not (script or self.joins_possessives):
+            if self.shapes[end] >> self.script_shift != script or not (script or self.joins_possessives):
                 break
         return start
 
@@ -248,134 +205,3 @@ class TextLattice(Lattice):
         """A choice at a reached position starts at one, since its total is finite."""
         choice: cy.Py_ssize_t = self.choices[end]
         return end + (self.automaton.entries[4 * choice] if choice >= 0 else choice)
-
-    def character_before(self, end: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """Where it starts. Position 0 is never inside a character."""
-        start = end - 1
-        while self.shapes[start] < 0:
-            start -= 1
-        return start
-
-    def count_characters(
-        self, start: cy.Py_ssize_t, end: cy.Py_ssize_t, enough: cy.Py_ssize_t
-    ) -> cy.Py_ssize_t:
-        count: cy.Py_ssize_t = 0
-        while start < end and count < enough:
-            count += self.shapes[start] >= 0
-            start += 1
-        return count
-
-    def find_edge(self, start: cy.Py_ssize_t, first: cy.Py_ssize_t, last: cy.Py_ssize_t) -> cy.Py_ssize_t:
-        """Among the edges from `first` to before `last`; -1 if none starts there."""
-        for edge in range(first, last):
-            if self.edge_starts[edge] == start:
-                return edge
-        return -1
-
-    def offer(
-        self, start: cy.Py_ssize_t, cost: cy.double, first: cy.Py_ssize_t, last: cy.Py_ssize_t
-    ) -> cy.int:
-        """Add an unknown, or lower the cost of the edge that `find_edge` finds."""
-        edge = self.find_edge(start, first, last)
-        if edge >= 0:
-            self.edge_float[edge] = min(self.edge_float[edge], cost)
-        else:
-            self.add_edge(start, -1, 0)
-            self.edge_float[self.edge_count - 1] = cost
-        return 0
-
-    def add_words(self, end: cy.Py_ssize_t) -> cy.int:
-        if self.shapes[end] < 0:
-            return 0
-        first = self.edge_count
-        entries: cy.Py_ssize_t = self.ending[end]
-        for entry in range(entries, entries + self.automaton.entries[4 * entries + 1]):
-            start = end + self.automaton.entries[4 * entry]
-            if start >= 0 and self.shapes[start] >= 0:
-                self.add_edge(start, self.automaton.words[entry] if self.needs_ids else 0, entry)
-        if self.has_own:
-            self.add_own_words(end, first)
-        start = self.character_before(end)
-        if self.find_edge(start, first, self.edge_count) < 0:
-            self.add_edge(start, -1, 0)
-        if self.has_separators and self.shapes[start] & SEPARATOR:
-            self.offer(start, self.separator_cost, first, self.edge_count)
-        return 0
-
-    def add_own_words(self, end: cy.Py_ssize_t, first: cy.Py_ssize_t) -> cy.int:
-        """Each takes the place of the word with its span. One that was removed leaves that place empty."""
-        entries: cy.Py_ssize_t = self.own_ending[end]
-        for entry in range(entries, entries + self.own.entries[4 * entries + 1]):
-            start, word = end + self.own.entries[4 * entry], self.own.words[entry]
-            if self.shapes[start] < 0:
-                continue
-            edge = self.find_edge(start, first, self.edge_count)
-            if edge >= 0:
-                self.edge_count -= 1
-                self.move_edge(self.edge_count, edge)
-            if self.own_costs[word] < INFINITY:
-                refund = self.keeping[end - 1] - self.keeping[start] if self.weighed else 0.0
-                self.add_edge(start, self.own_ids[word], 0)
-                self.edge_float[self.edge_count - 1] = self.own_costs[word] - refund
-        return 0
-
-    def add_pieces(self, end: cy.Py_ssize_t) -> cy.int:
-        """Add the words, known and unknown."""
-        first = self.edge_count
-        self.add_words(end)
-        if self.has_unknown_words and self.shapes[self.character_before(end)] >> SCRIPT_SHIFT:
-            script_start, characters = self.script_starts[2 * end], self.script_starts[2 * end + 1]
-            start, last = end, self.edge_count
-            for size in range(1, min(characters - 1, LONGEST_GUESS) + 1):
-                start = self.character_before(start)
-                self.offer(start, self.word_cost + size * self.letter_cost, first, last)
-            self.offer(script_start, self.word_cost + characters * self.letter_cost, first, last)
-        return 0
-
-    def ends_possessive(self, end: cy.Py_ssize_t) -> cy.bint:
-        """Whether an 's ends here, after something other than a separator or another 's."""
-        if end < 3 or self.codes[end - 2] != 39 or self.codes[end - 1] != 115:
-            return False
-        if end > 3 and self.codes[end - 4] == 39 and self.codes[end - 3] == 115:
-            return False
-        if self.shapes[end - 2] < 0 or self.shapes[end - 1] < 0:
-            return False
-        return not self.shapes[self.character_before(end - 2)] & SEPARATOR
-
-    def add_possessives(self, end: cy.Py_ssize_t) -> cy.int:
-        """Fill the empty list where an 's ends. It costs the less of one piece and two."""
-        self.add_pieces(end - 1)
-        apostrophe = self.edge_float[self.find_edge(end - 2, 0, self.edge_count)]
-        self.edge_count = 0
-        self.add_pieces(end)
-        suffix = (
-            apostrophe + self.edge_float[self.find_edge(end - 1, 0, self.edge_count)]
-        )  # every character has an edge
-        words: cy.Py_ssize_t = 0
-        for edge in range(self.edge_count):
-            if self.edge_starts[edge] == end - 2:
-                suffix = min(suffix, self.edge_float[edge])
-            elif self.edge_starts[edge] < end - 2:
-                self.move_edge(edge, words)
-                words += 1
-        self.edge_count = words
-        self.add_pieces(end - 2)
-        stems, self.edge_count = self.edge_count, words
-        for stem in range(words, stems):  # `offer` overwrites only stems that have been read
-            self.offer(self.edge_starts[stem], self.edge_float[stem] + suffix, 0, words)
-        return 0
-
-    def add_unweighed_edges(self, end: cy.Py_ssize_t) -> cy.int:
-        if self.joins_possessives and self.ends_possessive(end):
-            return self.add_possessives(end)
-        return self.add_pieces(end)
-
-    def add_edges(self, end: cy.Py_ssize_t) -> cy.int:
-        if self.shapes[end] < 0:
-            return 0
-        self.add_unweighed_edges(end)
-        if self.weighed:
-            for edge in range(self.edge_count):
-                inside = self.keeping[end - 1] - self.keeping[self.edge_starts[edge]]
-                self.edge_float[edge] += inside + max(self.weights[end], 0.0)
-        return 0

@@ -2,7 +2,7 @@
 
 `rules[rule_of[code]]` is a code point's *traits*. After them come the letters that replace it, each XORed
 with the code, so that code points which stay as they are can share a rule. The low byte of the traits is
-the shape that text_lattice.py describes, and `FIELDS` has the lowest bit of each other field.
+the shape that text_edges.py describes, and `FIELDS` has the lowest bit of each other field.
 
 A grapheme cluster that may not be in NFC is first composed by the standard library.
 """
@@ -20,12 +20,12 @@ if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import check_signals
     from cython.cimports.upsolve.segment.kernels.lattice import Lattice, copy_codes
     from cython.cimports.upsolve.segment.kernels.normaliser import Normaliser
-    from cython.cimports.upsolve.segment.kernels.text_lattice import TextLattice
+    from cython.cimports.upsolve.segment.kernels.text_edges import TextEdges
 else:
     from upsolve.runtime.primitives import check_signals
     from upsolve.segment.kernels.lattice import Lattice, copy_codes
     from upsolve.segment.kernels.normaliser import Normaliser
-    from upsolve.segment.kernels.text_lattice import TextLattice
+    from upsolve.segment.kernels.text_edges import TextEdges
 
 SHAPE = cy.declare(cy.const[cy.uint], 0xFF)
 BREAK_SHIFT = cy.declare(cy.const[cy.int], 8)  # four bits: one of `BREAKS`
@@ -131,11 +131,11 @@ class TextNormaliser(Normaliser):
     def fill(
         self, lattice: Lattice, raw: cy.uint[::1], start: cy.Py_ssize_t, stop: cy.Py_ssize_t
     ) -> cy.Py_ssize_t:
-        """`lattice` is a TextLattice."""
-        size = self.write(cy.cast(TextLattice, lattice), raw, start, stop, False)
+        """`lattice` is a TextEdges."""
+        size = self.write(cy.cast(TextEdges, lattice), raw, start, stop, False)
         if size == NEEDS_PYTHON:
             with cy.gil:  # once for the text, since each wait for it can take milliseconds
-                size = self.write(cy.cast(TextLattice, lattice), raw, start, stop, True)
+                size = self.write(cy.cast(TextEdges, lattice), raw, start, stop, True)
         return size
 
     @cy.cfunc
@@ -143,7 +143,7 @@ class TextNormaliser(Normaliser):
     @cy.exceptval(-1, check=False)
     def write(
         self,
-        lattice: TextLattice,
+        lattice: TextEdges,
         raw: cy.uint[::1],
         start: cy.Py_ssize_t,
         stop: cy.Py_ssize_t,
@@ -186,7 +186,7 @@ class TextNormaliser(Normaliser):
     @cy.exceptval(check=False)
     def write_character(
         self,
-        lattice: TextLattice,
+        lattice: TextEdges,
         size: cy.Py_ssize_t,
         codes: cy.uint[::1],
         start: cy.Py_ssize_t,
@@ -287,7 +287,7 @@ class TextNormaliser(Normaliser):
 
 @cy.cfunc
 def compose(
-    raw: cy.uint[::1], start: cy.Py_ssize_t, stop: cy.Py_ssize_t, lattice: TextLattice
+    raw: cy.uint[::1], start: cy.Py_ssize_t, stop: cy.Py_ssize_t, lattice: TextEdges
 ) -> cy.Py_ssize_t:
     """Put a cluster's composed form in `lattice.composed`, and return its length."""
     cluster: str = "".join([chr(raw[at]) for at in range(start, stop)])

@@ -13,7 +13,7 @@ import regex
 
 from upsolve.runtime.memory import filled, zeros
 from upsolve.segment.kernels.shapes import KINDS
-from upsolve.segment.kernels.text_lattice import SHAPE_BITS
+from upsolve.segment.kernels.text_edges import SHAPE_BITS
 from upsolve.segment.kernels.text_normaliser import (
     BREAKS,
     FIELDS,

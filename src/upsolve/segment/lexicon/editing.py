@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import exp, floor, log
 from typing import Any
 
-from upsolve.errors import InputError
+from upsolve.errors import InputError, quote
 from upsolve.result import replace
 from upsolve.segment.lexicon import numbers
 from upsolve.segment.lexicon.engine import Engine
@@ -13,7 +13,7 @@ from upsolve.segment.lexicon.words import INFINITY, Words
 from upsolve.segment.readers.dictionaries import numbered_words
 from upsolve.segment.readers.entries import ordered_words, pairs
 
-_MOST_ROUNDS = 64
+_MAX_ROUNDS = 64
 
 
 def with_costs(engine: Engine, entries: Any) -> Engine:
@@ -82,7 +82,7 @@ def _edited(
             raise InputError("a model's unknown, control and byte pieces cannot be changed")
     settings = replace(settings, own_words=tuple(sorted(own)))
     # A word made cheaper may split a longer one, which then needs another round.
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         packed = Words.of(words, costs, engine.words.floating)
         if packed.floating and settings.unknown_cost is not None:
             settings = replace(settings, unknown_cost=float(settings.unknown_cost))
@@ -92,10 +92,10 @@ def _edited(
         in_parts = {word: _cost_in_parts(shapeless, words[word]) for word in automatic}
         split = {word: cost for word, cost in in_parts.items() if cost is not None}
         if not split:
-            break
+            return edited
         for word, cost in split.items():
             costs[word] = below(cost)
-    return edited
+    raise InputError(f"no cost was found at which {quote(words[min(split)])} stays whole: give it one")
 
 
 def _risen(settings: Settings, rise: float) -> Settings:

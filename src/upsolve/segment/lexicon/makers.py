@@ -11,10 +11,10 @@ from upsolve.result import replace
 from upsolve.segment.lexicon import characters
 from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.settings import Settings
+from upsolve.segment.lexicon.unigram import UNKNOWN_PENALTY
 from upsolve.segment.lexicon.words import INFINITY, Words, checked_cost
 from upsolve.segment.readers.dictionaries import numbered_words, ranked_words
 
-UNKNOWN_PENALTY = 10  # over the dearest word, as in SentencePiece
 WORDFREQ_NOTICE = (
     "The words come from wordfreq, by Robyn Speer, whose data is CC BY-SA 4.0; "
     "a lexicon saved from them carries that licence."

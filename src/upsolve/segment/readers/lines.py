@@ -57,7 +57,14 @@ def numbered(text: str, measure: Measure) -> Columns:
         remaining = iter(values)
         numbers = [next(remaining) if number is None else number for number in numbers]
     _refuse_columns(text, words, measure)
+    if len(words) > 2 and any(all(_has_number_at(word, side) for word in words) for side in (0, -1)):
+        raise _several_columns(text, words[0], measure)  # such as a rank, a word and a count
     return words, numbers
+
+
+def _has_number_at(word: str, side: int) -> bool:
+    fields = word.split(" ")
+    return len(fields) > 1 and is_number(fields[side])
 
 
 def user_entries(text: str) -> Columns:
@@ -67,9 +74,9 @@ def user_entries(text: str) -> Columns:
     line_numbers: list[int] = []
     for line_number, padded in enumerate(text.split("\n"), 1):
         line = padded.strip()
-        if not line or (not words and is_header(line.split(), "count")):
-            continue
         word, last = _last_field(line)
+        if not line or (not words and last not in _TAGS and is_header(line.split(), "count")):
+            continue
         if word and _is_tag(last, word):
             line, (word, last) = word, _last_field(word)
         count = None
@@ -106,5 +113,9 @@ def _counts_come_first(text: str) -> bool:
 
 def _refuse_columns(text: str, words: list[str], measure: Measure) -> None:
     if "\t" in text and (split := next((word for word in words if "\t" in word), None)):
-        cause = f"{quote(split)} is several columns: add a header with `word` and `{measure}`"
-        raise InputError(cause, line=1 + text.count("\n", 0, text.find(split)))
+        raise _several_columns(text, split, measure)
+
+
+def _several_columns(text: str, word: str, measure: Measure) -> InputError:
+    cause = f"{quote(word)} is several columns: add a header with `word` and `{measure}`"
+    return InputError(cause, line=1 + text.count("\n", 0, text.find(word)))
