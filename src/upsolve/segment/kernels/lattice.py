@@ -122,8 +122,7 @@ class Lattice:
 
     def __init__(self, automaton: Automaton, shortest_wins: bool = False) -> None:
         self.automaton, self.margin, self.shortest_wins = automaton, automaton.longest, shortest_wins
-        self.size = 0
-        self.edge_count: cy.Py_ssize_t = 0
+        self.size = self.edge_count = 0
         self.tied = self.rounding = False
         self.needs_ids = True  # if not, `trace` and `add_words` may give any word the id 0
         self.edge_arrays = [zeros(kind, 0) for kind in "iiqd"]

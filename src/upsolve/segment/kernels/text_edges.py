@@ -178,7 +178,8 @@ class TextEdges(Lattice):
                 words += 1
         self.edge_count = words
         self.add_pieces(end - 2)
-        stems, self.edge_count = self.edge_count, words
+        stems = self.edge_count
+        self.edge_count = words
         for stem in range(words, stems):  # `offer` overwrites only stems that have been read
             self.offer(self.edge_starts[stem], self.edge_float[stem] + suffix, 0, words)
         return 0

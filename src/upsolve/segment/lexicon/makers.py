@@ -3,11 +3,12 @@
 import gzip
 import re
 from bisect import bisect_right
-from math import log
+from math import fsum, log
 from typing import Any
 
 from upsolve.errors import InputError, need, quote
 from upsolve.result import replace
+from upsolve.runtime.memory import filled
 from upsolve.segment.lexicon import characters
 from upsolve.segment.lexicon.engine import Engine
 from upsolve.segment.lexicon.settings import Settings
@@ -37,7 +38,7 @@ def of_costs(words: Words, unknown: float) -> Engine:
 
 def from_counts(source: Any, unknown_cost: float | None, encoding: str | None) -> Engine:
     strings, counts = numbered_words(source, "count", encoding)
-    total = sum(map(float, counts))
+    total = fsum(counts)
     if not total:
         raise InputError("no word has a count above 0")
     log_total = log(total)
@@ -47,7 +48,8 @@ def from_counts(source: Any, unknown_cost: float | None, encoding: str | None) -
         unknown_cost = log_total - log(min(1, rarest))  # as if seen once, or less where counts are fractions
         if not unknown_cost:  # the only word was seen once, and must still beat its letters
             unknown_cost = log(2)
-    return of_counts(*_packed(strings, list(map(cost_of.__getitem__, counts)), unknown_cost), total)
+    costs = filled("d", list(map(cost_of.__getitem__, counts)))
+    return of_counts(*_packed(strings, costs, unknown_cost), total)
 
 
 def of_counts(words: Words, unknown: float, total: float) -> Engine:
@@ -82,7 +84,7 @@ def from_language(code: str, unknown_cost: float | None) -> Engine:
     simplified = _simplified(wordfreq) if language == "zh" else {}
     spelling = "sr" if language == "sh" else language  # which also reads Cyrillic
     folding = characters.folding(simplified, lambda text: wordfreq.preprocess.preprocess_text(text, spelling))
-    return of_language(*_packed(words, costs, unknown_cost), folding)
+    return of_language(*_packed(words, filled("d", costs), unknown_cost), folding)
 
 
 def of_language(
@@ -139,7 +141,7 @@ def _simplified(wordfreq: Any) -> dict[str, str]:
 
 
 def _packed(
-    words: list[str], costs: list[Any], unknown: float | None, floating: bool = False
+    words: list[str], costs: list[Any] | memoryview, unknown: float | None, floating: bool = False
 ) -> tuple[Words, float]:
     """The words, and the unknown's cost as the same kind of number."""
     if unknown is not None and (unknown := checked_cost(unknown, "an unknown character")) == INFINITY:

@@ -6,10 +6,8 @@ import json
 import struct
 import zlib
 from contextlib import suppress
-from typing import Any
 
 from upsolve.errors import InputError
-from upsolve.formats import files
 from upsolve.formats.source import MAX_UNZIPPED, Source, is_zipped, path_name
 from upsolve.runtime.memory import ITEM_SIZES, zeros
 from upsolve.runtime.threads import pipeline, thread_count
@@ -17,6 +15,10 @@ from upsolve.segment.kernels.builder import rises_strictly
 from upsolve.segment.lexicon.engine import Engine, text_normaliser
 from upsolve.segment.lexicon.settings import Model, Settings, SpaceRules
 from upsolve.segment.lexicon.words import MAX_FLOAT_COST, Words
+
+TYPE_CHECKING = False  # typing and files would add a tenth to the time of loading
+if TYPE_CHECKING:
+    from typing import Any
 
 MAGIC = b"\x89upsolve-lexicon"
 VERSION = 2
@@ -44,6 +46,8 @@ def parts(engine: Engine) -> list[Any]:
 
 
 def save(engine: Engine, path: Any) -> None:
+    from upsolve.formats import files
+
     name, data = path_name(path), b"".join(parts(engine))
     if len(data) > MAX_UNZIPPED and is_zipped(name):
         raise InputError("this lexicon is too large to load from a zipped file", name)

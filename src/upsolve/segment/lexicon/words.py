@@ -29,7 +29,7 @@ class Words(Record):
     costs: memoryview  # 64-bit integers, or floats
 
     @classmethod
-    def of(cls, words: Sequence[str], costs: Sequence[Any], floating: bool = False) -> Words:
+    def of(cls, words: Sequence[str], costs: Sequence[Any] | memoryview, floating: bool = False) -> Words:
         try:
             text = "".join(words)
         except TypeError:
@@ -84,6 +84,8 @@ def checked_cost(cost: Any, owner: str) -> float:
 
 
 def _packed(words: Sequence[str], costs: Any, floating: bool) -> memoryview:
+    if isinstance(costs, memoryview):  # from a maker, which computed them within the limits
+        return costs
     kinds = set(map(type, costs))
     plain = kinds <= {int} or (kinds == {float} and (total := sum(costs)) == total)
     if not plain or max(costs, default=0) >= MAX_COST or min(costs, default=0) <= -MAX_COST:
