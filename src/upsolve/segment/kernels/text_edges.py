@@ -58,6 +58,7 @@ class TextEdges(Lattice):
             self.own, self.own_ids, self.own_costs = own, filled("i", list(settings.own_words)), own_costs
         self.separator_bit, self.script_shift, self.longest_guess = SEPARATOR, SCRIPT_SHIFT, LONGEST_GUESS
         self.composed = zeros("I", 0)
+        self.edge_count = 0
         Lattice.__init__(self, automaton, settings.ties == "shortest")
 
     def allocate(self, room: cy.Py_ssize_t) -> cy.int:
@@ -178,7 +179,7 @@ class TextEdges(Lattice):
                 words += 1
         self.edge_count = words
         self.add_pieces(end - 2)
-        stems = self.edge_count
+        stems: cy.Py_ssize_t = self.edge_count
         self.edge_count = words
         for stem in range(words, stems):  # `offer` overwrites only stems that have been read
             self.offer(self.edge_starts[stem], self.edge_float[stem] + suffix, 0, words)
