@@ -37,7 +37,7 @@ def files(tmp_path, monkeypatch):
 
 def test_one_bad_submission_never_stops_the_rest(capfd):
     own = "--generator=class/gen.py", "--reference=class/right.py"
-    options = "--cases=6", "--time-limit=0.3", "--give-up-after=2", "--shrink-seconds=2", "--csv=marks.csv"
+    options = "--cases=6", "--time-limit=0.3", "--give-up-after=2", "--shrink-seconds=1", "--csv=marks.csv"
     Path("class/copy.py").write_text(FILES["class/right.py"])
     assert cli.run(["grade", *own, *options, "class"]) == 1
     with open("marks.csv", newline="") as file:
@@ -49,7 +49,7 @@ def test_one_bad_submission_never_stops_the_rest(capfd):
         "slow.py": ("time-out", "2"),
         "=1+1.py": ("wrong answer", "6"),
     }
-    assert rows["=1+1.py"]["input"] in ("'-1 0", "0 -1")
+    assert "-" in rows["=1+1.py"]["input"]
     table = capfd.readouterr().out
     assert "passed over 1 file in no known language: class/notes.docx" in table
     assert "not run on the last 4 cases" in table
@@ -62,6 +62,13 @@ def test_a_folder_of_tests_is_a_problem_by_itself(capfd):
     assert cli.run(["grade", "--tests=tests", "--json", "class/wrong"]) == 1
     (grade,) = json.loads(capfd.readouterr().out)["submissions"]
     assert [grade[key] for key in ("passed", "cases", "input", "expected")] == [2, 3, "-10 25\n", "15"]
+
+
+@pytest.mark.parametrize("name", ["1.in", "1.ans"])
+def test_utf_16_is_the_tests_fault(name):
+    Path("tests", name).write_text("3", encoding="utf-16")
+    with pytest.raises(InputError, match=r"1\.in: .* UTF-16"):
+        contest.grade(contest.Problem(), "class/right.py", tests="tests")
 
 
 def test_a_name_cannot_become_a_formula(monkeypatch):

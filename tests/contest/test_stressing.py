@@ -139,7 +139,10 @@ def test_ending_the_command_ends_the_program(tmp_path, ending):
         script,
     ]
     with subprocess.Popen(
-        arguments, stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": str(tmp_path)}
+        arguments,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         while not (pids.exists() and pids.read_text()) and process.poll() is None:
             time.sleep(0.02)

@@ -110,7 +110,11 @@ class OwnJury(Jury[Seed]):
 
     def load(self, runner: Runner, input: Source, answer: bytes | None) -> Test:
         """The program is not to blame for a BOM or for CRLF."""
-        text = bytes(input.binary()).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        text = bytes(input.binary()).removeprefix(codecs.BOM_UTF8)
+        for content, what in (text, "is"), (answer or b"", "has an answer that is"):
+            if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise InputError(f"{what} UTF-16, as PowerShell saves text; save it as UTF-8")
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if text and not text.endswith(b"\n"):
             text += b"\n"
         if refusal := self._refusal(runner, text, "on this input"):
