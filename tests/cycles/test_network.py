@@ -181,6 +181,8 @@ def test_ways_to_name_the_protected(run, tmp_path):
         (PIPES, ["--protect-all", "--where", "id=p9"], "no edge has 'id' equal to 'p9': it is 'p1', 'p2'"),
         ("from,to\na,b\nfrom,to\nb,c\n", ["--protect-all"], "if line 3 only repeats the header"),
         ("from,to\n1,2\n2,NA\nNA,1\n", ["--protect-all"], "line 3: an edge needs two vertices"),
+        ("from,to\n1,2\n2,-\n-,1\n", ["--protect-all"], "line 3: an edge needs two vertices"),
+        ("from,to\n1,2\n2,?\n?,1\n", ["--protect-all"], "line 3: an edge needs two vertices"),
         (",2,5\n2,3,7\n3,1,4\n", ["--protect-all"], "line 1: an edge needs two vertices"),
         ("id,from,km\np1,a,1\np2,b,2\n", ["--protect-all", "--cost", "km"], "--source and --target"),
         ("Tank\nfrom,to\nTank,b\n", ["--protect-all"], "line 1: this row may be a title"),
@@ -258,6 +260,11 @@ def test_a_line_of_sizes_is_kept_true(run, tmp_path, head, after, mark):
 LINES = (
     "from_bus,to_bus,km,in_service\n1,2,5,True\n2,3,,TRUE\n3,,x,False\n3,1,4,true\n1,2,1,False\n9,9,1,False\n"
 )
+
+
+def test_where_says_when_it_joins_spellings(run):
+    found = run("from,to,zone\n1,2,A\n2,3,a\n3,1,A\n", "--protect-all", "--where", "zone=A")
+    assert (found[1], "takes 'A' and 'a' for one value of 'zone'" in found[2]) == ("1\n", True)
 
 
 def test_where_and_default_cost(run, tmp_path):

@@ -119,12 +119,12 @@ def solve(
     if not (both_ways is None or (isinstance(both_ways, str) and both_ways in ("merge", "keep"))):
         raise InputError(f'both_ways is "merge", "keep" or None, not {quote(both_ways)}')
     named = isinstance(costs, str)
-    if isinstance(edges, Graph):
+    if isinstance(edges, Graph) and protected is None and source is None and target is None and not named:
         graph = edges
     else:
         from upsolve.cycles.readers.objects import as_graph  # which the contest's path does without
 
-        graph = as_graph(edges, protected, costs if named else None, source, target, threads)
+        graph = as_graph(edges, protected, costs, source, target, threads)
     costs, pairing = graph.costs if named else costs, None
     if both_ways is not None or graph.direction != "undirected":
         costs, pairing = _settle_both_ways(graph, costs, both_ways)

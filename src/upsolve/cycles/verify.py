@@ -23,7 +23,9 @@ def verify(edges: Edges, protected: Collection[Hashable], removed: Edges) -> int
     if cycle := _protected_cycle(_remaining(whole, cut, names), marks):
         start = int(marks[cycle].argmax())
         cycle = cycle[start:] + cycle[:start]
-        shown = " ".join(quote(names[vertex]) for vertex in cycle[:20]) + " ..." * (len(cycle) > 20)
+        shown = " ".join(quote(names[vertex]) for vertex in cycle[:20])
+        if len(cycle) > 20:
+            shown += " ..."
         raise Rejected(f"protected vertex {quote(names[cycle[0]])} is still on the cycle {shown}")
     return len(cut)
 

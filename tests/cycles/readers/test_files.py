@@ -217,6 +217,8 @@ def test_tntp(on_file, tmp_path):
     options = "--protect", 3, "--cost", "length", "--both-ways", "merge", "--output", tmp_path / "rest.tntp"
     assert on_file("cycles", head.format(4) + "".join(links), *options, name="n.tntp")[1] == "4\n"
     assert (tmp_path / "rest.tntp").read_text() == head.format(2) + links[0] + links[3]
+    status, _, err = on_file("cycles", head.format(4) + "".join(links[:2]), "--protect-all", name="n.tntp")
+    assert (status, "has 2 links, but its <NUMBER OF LINKS> is 4" in err) == (2, True)
 
 
 BANNER = "%%MatrixMarket matrix coordinate pattern general\n% a comment\n"

@@ -242,3 +242,28 @@ def test_positions_as_an_array():
 def test_bad_arguments(edges, options, cause):
     with pytest.raises(InputError, match=cause):
         cycles.solve(edges, **options)
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_a_vertex_as_both_text_and_number_is_refused(kind):
+    frame = pd.DataFrame({"u": list(map(kind, [1, 2, 3, 3])), "v": ["2", "3", "1", "Tank"]})
+    for edges in frame, frame.to_numpy(), pl.from_pandas(frame), pa.table(frame):
+        with pytest.raises(InputError, match="'2' is there both as text and as a number"):
+            cycles.solve(edges)
+    assert cycles.solve(pd.DataFrame({"u": [1, 2, 1, 2], "v": ["a", "a", "b", "b"]})).count == 1
+
+
+def test_costs_in_another_order_than_their_frame_are_refused():
+    frame = pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 1], "km": [5, 2, 7]})
+    ordered = frame.sort_values("km")
+    with pytest.raises(InputError, match="another order"):
+        cycles.solve(ordered, costs=frame.km)
+    assert cycles.solve(ordered, costs=frame.km.loc[ordered.index]).removed == ((2, 3),)
+
+
+def test_an_adjacency_dict_is_not_taken_for_edges():
+    grid = nx.grid_2d_graph(2, 2)
+    for neighbours in nx.to_dict_of_lists(grid), nx.to_dict_of_dicts(grid):
+        with pytest.raises(InputError, match="each vertex's neighbours"):
+            cycles.solve(neighbours)
+    assert cycles.solve({edge: {"km": 1} for edge in grid.edges}).count == 1

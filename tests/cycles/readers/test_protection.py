@@ -94,3 +94,18 @@ def test_columns_of_names():
 
 def test_the_places_of_a_mask_are_a_grids_vertices():
     assert cycles.solve(nx.grid_2d_graph(3, 3), np.argwhere(np.diag([0, 1, 0]))).count == 3
+
+
+@pytest.mark.parametrize("kind", [kind for kind in GRAPHS if kind != "sparse array"])
+@pytest.mark.parametrize("column", [np.array, pd.Series, pl.Series, pa.array])
+def test_a_mask_of_integers_is_refused(kind, column):
+    with pytest.raises(InputError, match="not a mask"):
+        cycles.solve(GRAPHS[kind], column(MASK.astype(int)))
+    assert cycles.solve(GRAPHS[kind], column([0, 1, 1])).count == 2
+
+
+def test_an_earlier_cuts_graph_is_protected_anew():
+    graph = cycles.solve([(1, 2), (2, 3), (3, 1), (3, 4)]).graph
+    assert [cycles.solve(graph, protected).count for protected in (None, {4}, {1})] == [1, 0, 1]
+    with pytest.raises(InputError, match="no attribute 'km'"):
+        cycles.solve(graph, costs="km")

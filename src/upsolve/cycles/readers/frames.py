@@ -8,7 +8,7 @@ import numpy
 from upsolve.cycles.graph import Graph
 from upsolve.cycles.readers.columns import from_columns
 from upsolve.cycles.readers.headings import usual_ends
-from upsolve.cycles.readers.pairs import from_array, from_pairs
+from upsolve.cycles.readers.pairs import from_array, from_cells
 from upsolve.errors import InputError, quote
 from upsolve.result import replace
 
@@ -76,7 +76,7 @@ def _from_series(one: Any, other: Any, threads: int | None) -> Graph:
         return from_array(numpy.stack([numpy.asarray(one), numpy.asarray(other)], axis=1), threads)
     pyarrow = sys.modules.get("pyarrow")
     if not (len(one) and pyarrow and kinds <= _STRINGS):
-        return from_pairs(list(zip(_as_list(one), _as_list(other), strict=True)))
+        return from_cells(list(zip(_as_list(one), _as_list(other), strict=True)))
     sides = [side.to_arrow() if hasattr(side, "to_arrow") else side for side in (one, other)]
     sides = [side if hasattr(side, "to_pylist") else pyarrow.array(side) for side in sides]
     return from_columns(*(pyarrow.chunked_array(getattr(side, "chunks", [side])) for side in sides))

@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 _FRAMES = (("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch"))
 
 
-def as_graph(
-    edges: Any, protected: Any, cost: str | None, source: Any, target: Any, threads: int | None
-) -> Graph:
-    """`cost` names the edge attribute or the column that fills `costs`."""
+def as_graph(edges: Any, protected: Any, costs: Any, source: Any, target: Any, threads: int | None) -> Graph:
+    """If `costs` names an edge attribute or a column, that fills the graph's `costs`."""
+    cost = costs if isinstance(costs, str) else None
     if source is None and target is None:
         if _is_a(edges, "igraph", "GraphBase"):
             return protect(libraries.from_igraph(edges, cost), protected, "index")
@@ -32,11 +31,17 @@ def as_graph(
     if not isinstance(edges, list | tuple) and any(_is_a(edges, *kind) for kind in _FRAMES):
         from upsolve.cycles.readers.frames import from_frame
 
+        if _is_a(edges, "pandas", "DataFrame") and _is_a(costs, "pandas", "Series"):
+            _refuse_reordered(edges.index, costs.index)
         return protect(from_frame(edges, cost, source, target, threads), protected, "name")
     if source is not None or target is not None:
         raise InputError("source= and target= name the columns of a data frame, and this is none")
     if cost is not None:
         raise InputError(f"these edges have no attribute {quote(cost)}: give one cost for each edge instead")
+    if isinstance(edges, Graph):  # an earlier cut's
+        return protect(edges, protected)
+    if isinstance(edges, dict) and any(map(_lists_tuples, edges.values())):
+        raise InputError("edges looks like a dict of each vertex's neighbours: pass a list of pairs")
     if hasattr(edges, "__array__"):
         return protect(from_array(edges, threads), protected, "isolated")
     if isinstance(edges, str | bytes) or not hasattr(edges, "__iter__"):
@@ -45,6 +50,20 @@ def as_graph(
     if type(edges).__module__.startswith("networkx") and type(edges).__name__.startswith(("In", "Out")):
         graph = replace(graph, direction="directed")  # a view of a DiGraph's edges
     return protect(graph, protected, "isolated")
+
+
+def _refuse_reordered(rows: Any, cost_rows: Any) -> None:
+    """pandas would match the two by label, while costs go by position."""
+    if len(rows) == len(cost_rows) and not rows.equals(cost_rows) and cost_rows.isin(rows).all():
+        raise InputError(
+            "costs has the frame's index in another order: pass costs.loc[frame.index] to match by label, "
+            "or costs.to_numpy() to match by position"
+        )
+
+
+def _lists_tuples(neighbours: object) -> bool:
+    """A grid's vertices are pairs, so the keys of its adjacency dict would pass for edges."""
+    return isinstance(neighbours, list | set | dict) and isinstance(next(iter(neighbours), None), tuple)
 
 
 def _is_a(edges: object, module: str, kind: str) -> bool:

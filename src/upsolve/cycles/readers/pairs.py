@@ -29,6 +29,35 @@ def from_pairs(edges: list[Any], vertices: Collection[Hashable] = ()) -> Graph:
     return Graph(ends=ends, order=len(numbers), names=list(numbers), protected=len(numbers))
 
 
+def from_cells(rows: list[Any]) -> Graph:
+    """Like `from_pairs`, for a table's rows, in which one vertex may have become both 1 and "1".
+
+    A single name among numbers makes pandas read that column as text, and the other as numbers.
+    """
+    graph = from_pairs(rows)
+    names = graph.names or ()
+    kinds = set(map(type, names))
+    if str not in kinds or len(kinds) == 1:
+        return graph
+    others = {name for name in names if not isinstance(name, str)}
+    for name in names:
+        if isinstance(name, str) and _as_number(name) in others:
+            raise InputError(
+                f"vertex {quote(name)} is there both as text and as a number: give both ends one type, "
+                "as by reading the table with dtype=str"
+            )
+    return graph
+
+
+def _as_number(name: str) -> int | float | str:
+    for kind in int, float:
+        try:
+            return kind(name)
+        except ValueError:
+            pass
+    return name
+
+
 def from_array(edges: Any, threads: int | None = 1) -> Graph:
     """Small whole numbers are their own vertices, and the graph has no names."""
     import numpy
@@ -39,7 +68,7 @@ def from_array(edges: Any, threads: int | None = 1) -> Graph:
         raise InputError(f"an array of edges has shape (m, 2), not {array.shape}")
     check_size(0, len(array))
     if array.dtype.kind not in "iu" or not array.size:
-        return from_pairs(array.tolist())
+        return from_cells(array.tolist())
     require(4 * array.size, f"{len(array):,} edges")
     ends = zeros("i", array.size)
     numbered = numpy.frombuffer(ends, numpy.int32).reshape(array.shape)

@@ -35,6 +35,8 @@ def protect(graph: Graph, protected: Any, numbers: Numbers = "listed") -> Graph:
     if protected is None:
         return graph
     vertices = _as_vertices(protected)
+    if hasattr(protected, "__array__") and _is_integer_mask(vertices, graph.order):
+        raise InputError(_MASK)
     if graph.names is None:
         return replace(graph, protected=_marks_by_number(graph, vertices, numbers))
     vertices = vertices if isinstance(vertices, list) else vertices.tolist()
@@ -106,6 +108,11 @@ def _as_list(collection: Any) -> list[Any]:
         if hasattr(collection, method):
             return list(getattr(collection, method)())
     return list(collection)
+
+
+def _is_integer_mask(vertices: Any, order: int) -> bool:
+    """A 0 or a 1 for each vertex. As a list of vertices, it would only repeat those two."""
+    return len(vertices) >= max(order, 3) and all(vertex in (0, 1) for vertex in vertices)
 
 
 def _is_boolean(kind: type) -> bool:

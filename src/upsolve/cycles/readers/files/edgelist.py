@@ -93,7 +93,8 @@ class EdgeList(EdgeFile):
             impostors.refuse_matrix(table)
         if options.source is None and table.header is None:
             # What is wrong with ragged rows is said before their columns are. The first may hold sizes.
-            first_rows = islice(table.records(table.first_line), table.width > 1, SAMPLE)
+            start = 1 if table.width > 1 else 0
+            first_rows = islice(table.records(table.first_line), start, SAMPLE)
             is_all = len(table.sample) < SAMPLE
             impostors.refuse_ragged(table, first_rows, weighted=options.cost is not None or not is_all)
         if table.width < 2:

@@ -7,7 +7,8 @@ from upsolve.cycles.readers.protection import known_names
 from upsolve.formats.tables import is_number
 from upsolve.result import replace
 
-_MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
+_MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"]
+_MISSING += ["none", "\\N", "-", "\N{EN DASH}", "?", "#REF!", "#VALUE!"]
 
 
 def without_point_zero(graph: Graph, first_ends: list[str]) -> tuple[Graph, str] | None:

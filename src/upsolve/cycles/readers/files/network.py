@@ -71,7 +71,7 @@ def read(source: Source, options: Options) -> Network:
     graph = replace(file.graph, edge_ids=file.edge_ids()) if options.edge_ids else file.graph
     rows: Sequence[int] = range(graph.size)
     for name, value in options.where:
-        rows = _matching(file.column(name), rows, name, value)
+        rows = _matching(file, rows, name, value)
     file.check_ends(rows)
     if options.where:
         graph = graph.only(filled("i", list(rows)))
@@ -124,12 +124,16 @@ def _reader(format: str) -> Callable[[Source, bytes], EdgeFile]:
     return MatrixMarket
 
 
-def _matching(cells: list[str], rows: Sequence[int], name: str, value: str) -> list[int]:
+def _matching(file: EdgeFile, rows: Sequence[int], name: str, value: str) -> list[int]:
+    cells = file.column(name)
     values = dict.fromkeys(map(cells.__getitem__, rows))
     matches = {cell for cell in values if _folded(cell) == _folded(value)}
     if values and not matches:
         some = ", ".join(map(quote, list(values)[:10]))
         raise InputError(f"no edge has {quote(name)} equal to {quote(value)}: it is {some}")
+    if len(matches) > 1:
+        spellings = " and ".join(map(quote, sorted(matches)[:10]))
+        file.notices = [*file.notices, f"--where takes {spellings} for one value of {quote(name)}"]
     return [row for row in rows if cells[row] in matches]
 
 

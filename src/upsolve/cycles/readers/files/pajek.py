@@ -106,7 +106,8 @@ class Pajek(EdgeFile):
     def _rows(self, section: _Section) -> tuple[list[str], list[int]]:
         """Without comments and empty lines, and the line of each."""
         lines = self.lines
-        numbers = [at for at in range(section.heading + 1, section.stop) if lines[at].lstrip()[:1] not in "%"]
+        body = range(section.heading + 1, section.stop)
+        numbers = [at for at in body if lines[at].lstrip()[:1] not in ("", "%")]
         return [lines[at] for at in numbers], numbers
 
     def _sizes(self, vertices: _Section) -> tuple[int, int]:

@@ -11,7 +11,11 @@ from upsolve.result import replace
 from upsolve.runtime.memory import CollectorPaused
 
 _HEADINGS = ["init_node", "term_node", "capacity", "length", "free_flow_time", "b", "power", "speed", "toll"]
-_COUNT = re.compile(r"(?i)(<NUMBER OF LINKS>\s*)\d+")
+_COUNT = re.compile(r"(?i)(<NUMBER OF LINKS>\s*)(\d{1,18})")
+
+
+def _is_link(line: str) -> bool:
+    return line.lstrip()[:1] not in ("", "<", "~", ";")
 
 
 class TNTP(EdgeFile):
@@ -20,10 +24,15 @@ class TNTP(EdgeFile):
 
     def __init__(self, source: Source, data: bytes) -> None:
         text, self.encoding = source.decode(data), source.encoding
-        if not _COUNT.search(text):
+        if not (count := _COUNT.search(text)):
             raise InputError("is not a TNTP network: it has no <NUMBER OF LINKS>")
         self.text = lines_in(text)
-        self.lines = [at for at, line in enumerate(self.text) if line.lstrip()[:1] not in "<~;"]
+        self.lines = [at for at, line in enumerate(self.text) if _is_link(line)]
+        if len(self.lines) < int(count[2]):
+            raise InputError(
+                f"has {len(self.lines):,} links, but its <NUMBER OF LINKS> is {count[2]}: "
+                "if the file is not cut off, correct that number"
+            )
         with CollectorPaused():
             self.links = [self.text[at].partition(";")[0].split() for at in self.lines]
             for at, words in zip(self.lines, self.links, strict=True):
