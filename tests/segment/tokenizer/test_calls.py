@@ -12,13 +12,14 @@ from small_tokenizers import SYLLABLES, TEMPLATES, both, loaded, peer
 
 from upsolve import InputError
 
-words = st.lists(st.sampled_from(SYLLABLES), min_size=1, max_size=3).map("".join)
+words = st.lists(st.sampled_from([*SYLLABLES, "</s>"]), min_size=1, max_size=3).map("".join)
 sentences = st.lists(words, max_size=7).map(" ".join)
 FLAGS = "overflowing_tokens", "special_tokens_mask", "offsets_mapping", "length", "token_type_ids"
 options = st.fixed_dictionaries(
     {},
     optional={
         "add_special_tokens": st.booleans(),
+        "split_special_tokens": st.booleans(),
         "padding": st.sampled_from([True, False, "longest", "max_length"]),
         "truncation": st.sampled_from([True, True, False, "only_first", "only_second"]),
         "max_length": st.integers(5, 16),
@@ -115,6 +116,7 @@ def test_targets_padding_and_decoding_are_transformers():
             == theirs.batch_decode(ids, **chosen)
         )
         assert ours.decode(ids[0][1], **chosen) == theirs.decode(ids[0][1], **chosen)
+    assert ours(*texts).token_to_chars(2) == theirs(*texts).token_to_chars(2)
     assert ours.get_vocab() == theirs.get_vocab()
     assert ours(*texts).char_to_token(5) == theirs(*texts).char_to_token(5) is not None
 
@@ -127,6 +129,8 @@ def test_targets_padding_and_decoding_are_transformers():
         (lambda ours: ours(["a", None]), "should be a string, not None"),
         (lambda ours: ours(["a"], ["a", "b"]), "1 first texts, but 2"),
         (lambda ours: ours([["a", "b", "c"]]), "is_split_into_words"),
+        (lambda ours: ours({"text": ["a"]}), "pass one column"),
+        (lambda ours: setattr(ours, "src_lang", "de_DE"), "src_lang is not implemented"),
         (lambda ours: ours("a", padding="all"), "padding must be one of"),
         (lambda ours: ours("a", max_length=1), "no room for 2 special"),
         (lambda ours: ours("a", max_length=-1), "max_length must be"),
@@ -143,6 +147,11 @@ def test_bad_arguments_are_named_and_do_no_harm(call, cause):
     with pytest.raises(InputError, match=cause):
         call(ours)
     assert ours.encode("kari to") == theirs.encode("kari to").ids
+
+
+def test_truncating_without_a_limit_warns():
+    with pytest.warns(UserWarning, match="no max_length"):
+        assert both()[0]("kari to", truncation=True) == both()[0]("kari to")
 
 
 LINES = [" ".join(SYLLABLES[at % 7 : at % 17]) + f" to{at}" for at in range(3000)]

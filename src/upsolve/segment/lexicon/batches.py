@@ -1,6 +1,6 @@
 """Many texts on all cores."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -52,6 +52,8 @@ def joined(parts: list[Any]) -> tuple[Any, Any]:
 def checked(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str | bytes) or not hasattr(texts, "__iter__"):
         raise InputError(f"a batch is a list of strings, not {quote(texts)}")
+    if isinstance(texts, Mapping) or any(hasattr(type(texts), name) for name in ("columns", "column_names")):
+        raise InputError(f"a batch is a list of strings, not a {type(texts).__name__}: pass one column of it")
     return texts
 
 

@@ -43,6 +43,7 @@ class Config:
         "padding_side",
         "truncation_side",
         "clean_up_tokenization_spaces",
+        "split_special_tokens",
         *_USUAL_TOKENS,
     )
     """Those that a user may change."""
@@ -76,6 +77,8 @@ class Config:
         self.padding_side = settings.choice("padding_side", SIDES, _direction(file, "padding"))
         self.truncation_side = settings.choice("truncation_side", SIDES, _direction(file, "truncation"))
         self.clean_up_tokenization_spaces = settings.get("clean_up_tokenization_spaces", bool, False)
+        self.split_special_tokens = settings.get("split_special_tokens", bool, False)
+        self._has_language_codes = not settings.fields.keys().isdisjoint(["src_lang", "tgt_lang"])
         named = {role: _content(settings, role) for role in _USUAL_TOKENS if settings.has(role)}
         guessed = {} if "pad_token" in named else self._usual_tokens()
         if file.has("padding"):
@@ -90,6 +93,13 @@ class Config:
         return {
             role: token for role, usual in _USUAL_TOKENS.items() for token in usual[::-1] if token in added
         }
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in ("src_lang", "tgt_lang"):
+            raise InputError(
+                f"{name} is not implemented: the language code is the one in tokenizer.json's template"
+            )
+        super().__setattr__(name, value)
 
     @property
     def special_tokens_map(self) -> dict[str, str]:

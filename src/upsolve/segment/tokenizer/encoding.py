@@ -1,10 +1,15 @@
 """What calling a tokenizer returns."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from upsolve.errors import InputError
 from upsolve.segment.tokenizer.layout import NONE
+
+
+class CharSpan(NamedTuple):
+    start: int
+    end: int
 
 
 class BatchEncoding(dict[str, Any]):
@@ -20,6 +25,11 @@ class BatchEncoding(dict[str, Any]):
         if name not in self:
             raise AttributeError(f"this encoding has no {name!r}; it has {', '.join(self)}")
         return self[name]
+
+    def __missing__(self, key: object) -> Any:
+        if isinstance(key, int):
+            raise KeyError(f"an encoding is indexed by name: use word_ids({key}) or ['input_ids'][{key}]")
+        raise KeyError(key)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)  # without the tokenizer and the texts
@@ -53,6 +63,15 @@ class BatchEncoding(dict[str, Any]):
             token for token, ((start, end), text) in places if text == sequence_index and start <= at < end
         )
         return next(covering, None)
+
+    def token_to_chars(self, batch_or_token_index: int, token_index: int | None = None) -> CharSpan | None:
+        """A token's place in its text; None for a special token or padding."""
+        row, token = (0, batch_or_token_index) if token_index is None else (batch_or_token_index, token_index)
+        return (
+            None
+            if self._row("sequence_ids", row)[token] == NONE
+            else CharSpan(*self._row("offset_mapping", row)[token])
+        )
 
     def to(self, device: Any) -> Self:
         """Move PyTorch tensors to a device."""

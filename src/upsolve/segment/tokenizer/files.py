@@ -28,7 +28,7 @@ def read(given: str | os.PathLike[str], hub_options: dict[str, Any]) -> Files:
         if not os.path.exists(main):
             raise _no_main_file(folder)
         settings = _beside(main)
-    elif os.path.exists(name) or name is not given or name.endswith(".json") or not _HUB_NAME.fullmatch(name):
+    elif not _is_hub_name(given):
         main, settings = name, _beside(name) if os.path.basename(name) == _MAIN else []
     else:
         if (downloaded := _download(name, _MAIN, hub_options)) is None:
@@ -45,6 +45,13 @@ def read(given: str | os.PathLike[str], hub_options: dict[str, Any]) -> Files:
         if source.suffix == ".model":
             raise InputError(f"is a SentencePiece model, whose ids may not be the model's: name its {_MAIN}")
         return Files(name, source.text(), merged)
+
+
+def _is_hub_name(given: object) -> bool:
+    """A file of that name wins, and a Path is always a file's."""
+    if not isinstance(given, str) or os.path.exists(given) or given.endswith(".json"):
+        return False
+    return bool(_HUB_NAME.fullmatch(given))
 
 
 def parsed(text: str, **options: Any) -> Any:

@@ -1,5 +1,6 @@
 """Checks the arguments that transformers' tokenizers take, and gives them their defaults."""
 
+import warnings
 from operator import index
 from typing import Any, NamedTuple
 
@@ -49,7 +50,11 @@ class Lengths(NamedTuple):
             else whole(max_length, "max_length"),
             1 if multiple is None else whole(multiple, "pad_to_multiple_of", 1),
         )
-        if lengths.max_length > 10**20:  # no limit is known
+        if lengths.max_length > 10**20:
+            if lengths.truncates or lengths.padding == "max_length":
+                warnings.warn(
+                    "no max_length is given or known, so rows are not cut or padded to it", stacklevel=3
+                )
             padding = "longest" if lengths.padding == "longest" else "do_not_pad"
             return lengths._replace(padding=padding, truncation="do_not_truncate")
         if lengths.pads and lengths.truncates and lengths.max_length % lengths.multiple:

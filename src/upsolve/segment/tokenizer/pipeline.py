@@ -1,7 +1,8 @@
 """All the steps of one tokenizer.json, and the plain way through them."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 from upsolve.segment.tokenizer.steps.added import ORDINARY, AddedToken, Finder
 from upsolve.segment.tokenizer.steps.aligned import Aligned
@@ -64,6 +65,13 @@ class Pipeline:
         )
         normalized = spec.get("normalized", bool, not special)
         self.added[content] = AddedToken(number, content, special, single_word, lstrip, rstrip, normalized)
+
+    def splitting_special_tokens(self) -> Self:
+        """A pipeline that takes a special token in a text for ordinary characters."""
+        other = copy(self)
+        other.raw_finder = Finder(self.raw_finder.tokens, passes_special=True)
+        other.normalised_finder = Finder(self.normalised_finder.tokens, passes_special=True)
+        return other
 
     def id_of(self, token: str) -> int | None:
         return self.added[token].id if token in self.added else self.vocabulary.ids.get(token)

@@ -67,6 +67,17 @@ class Tokenizer(Config):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._source,), {name: getattr(self, name) for name in Config.SETTINGS}
 
+    def _runner_for(self, splits: bool | None) -> Runner:
+        return (
+            self._splitting_runner
+            if (self.split_special_tokens if splits is None else splits)
+            else self._runner
+        )
+
+    @lazy
+    def _splitting_runner(self) -> Runner:
+        return Runner(self._pipeline.splitting_special_tokens())
+
     def __call__(
         self,
         text: Any = None,
@@ -90,6 +101,7 @@ class Tokenizer(Config):
         return_offsets_mapping: bool = False,
         return_length: bool = False,
         verbose: bool = True,
+        split_special_tokens: bool | None = None,
         sample: float | None = None,
         seed: int | None = None,
         threads: int | None = None,
@@ -99,6 +111,9 @@ class Tokenizer(Config):
         With `sample`, each word's pieces are drawn in proportion to their probability to that power.
         """
         lengths = Lengths.of(padding, truncation, max_length, pad_to_multiple_of, self.model_max_length)
+        if text_target is not None and self._has_language_codes:
+            raise InputError("text_target is not implemented for a model with language codes, such as mBART")
+        runner = self._runner_for(split_special_tokens)
         wanted = {
             "input_ids": True,
             "token_type_ids": return_token_type_ids,
@@ -116,8 +131,8 @@ class Tokenizer(Config):
             specials = sum(slot.sequence == SPECIAL for slot in slots)
             cut = lengths.as_truncation(specials, stride, self.truncation_side, return_overflowing_tokens)
             filling = lengths.as_padding(padding_side or self.padding_side, self.pad_token_id)
-            call = Call(inputs, slots, cut, filling, self._runner.sampling(sample, seed), threads)
-            return self._runner.encoded(call, names, return_tensors)
+            call = Call(inputs, slots, cut, filling, runner.sampling(sample, seed), threads)
+            return runner.encoded(call, names, return_tensors)
 
         if text is None and text_target is not None:
             return encoded(text_target, text_pair_target)
@@ -130,11 +145,11 @@ class Tokenizer(Config):
         self, text: str, text_pair: str | None = None, add_special_tokens: bool = True, **options: Any
     ) -> Any:
         """The ids of a text or a pair, as a list. `options` are those of a call."""
-        if text_pair is None and not options:
+        if text_pair is None and not options and not self.split_special_tokens:
             return self._encode(text, add_special_tokens)
         if text_pair is None and options.keys() <= _SAMPLING_OPTIONS:
             sampling = self._runner.sampling(options.get("sample"), options.get("seed"))
-            return self._encode(text, add_special_tokens, sampling)
+            return self._runner_for(None).encoder.encode(text, add_special_tokens, sampling)
         options |= {"add_special_tokens": add_special_tokens, "return_attention_mask": False}
         return self(text, text_pair, **options)["input_ids"]
 
@@ -152,12 +167,11 @@ class Tokenizer(Config):
 
         With `flat`, two NumPy arrays instead of lists: text i has `ids[offsets[i]:offsets[i + 1]]`.
         """
-        work = partial(
-            self._runner.encoder.batch, add_special_tokens, False, None, self._runner.sampling(sample, seed)
-        )
+        runner = self._runner_for(None)
+        work = partial(runner.encoder.batch, add_special_tokens, False, None, runner.sampling(sample, seed))
         if flat:
             return batches.joined(batches.parts_of(texts, work, thread_count(threads)))
-        return self._runner.rows(texts, work, thread_count(threads))
+        return runner.rows(texts, work, thread_count(threads))
 
     def tokenize(
         self,
@@ -165,13 +179,15 @@ class Tokenizer(Config):
         pair: str | None = None,
         add_special_tokens: bool = False,
         *,
+        split_special_tokens: bool | None = None,
         sample: float | None = None,
         seed: int | None = None,
     ) -> list[str]:
         """The tokens of a text or a pair. An unknown one is spelled with its own normalised characters."""
         texts = [text, pair] if pair else [text]
         sampling = self._runner.sampling(sample, seed)
-        tokens = [self._runner.strings(one, number, sampling) for number, one in enumerate(texts)]
+        runner = self._runner_for(split_special_tokens)
+        tokens = [runner.strings(one, number, sampling) for number, one in enumerate(texts)]
         slots = self._pipeline.templates.slots(bool(pair), add_special_tokens)
         names = self._pipeline.tokens
         return [
@@ -244,8 +260,10 @@ class Tokenizer(Config):
         skipped = self._special_ids if skip_special_tokens else ()
         return [tokens[number] if number < count else None for number in numbers if number not in skipped]
 
-    def convert_tokens_to_ids(self, tokens: str | Iterable[str]) -> Any:
+    def convert_tokens_to_ids(self, tokens: str | Iterable[str] | None) -> Any:
         """The id of a token, or those of several; the unknown's for one that is not in the vocabulary."""
+        if tokens is None:
+            return None
         if not isinstance(tokens, str):
             return list(map(self.convert_tokens_to_ids, tokens))
         number = self._pipeline.id_of(tokens)

@@ -31,17 +31,18 @@ class Truncation(NamedTuple):
             shorter = min(first, second or 0, self.room // 2)
             return (self.room - shorter, shorter) if first > (second or 0) else (shorter, self.room - shorter)
         if self.strategy == "only_first":
-            kept, other = (self.room - (second or 0), second or 0), "second"
-        elif second is None:
+            return self._room_beside(second or 0, "second"), second or 0
+        if second is None:
             raise InputError('truncation="only_second" needs a second text')
-        else:
-            kept, other = (first, self.room - first), "first"
-        if kept[other == "first"] <= 0:
+        return first, self._room_beside(first, "first")
+
+    def _room_beside(self, length: int, which: str) -> int:
+        if length >= self.room:
             raise InputError(
                 f'truncation="{self.strategy}" leaves no room: '
-                f"the {other} text alone fills the {self.room:,} tokens that max_length allows"
+                f"the {which} text alone fills the {self.room:,} tokens that max_length allows"
             )
-        return kept
+        return self.room - length
 
     def _windows(self, tokens: Window, size: int) -> list[Window]:
         start, end = tokens

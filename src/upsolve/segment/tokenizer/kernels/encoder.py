@@ -10,6 +10,7 @@ import cython as cy
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import Pool, filled, grown, zeros
+from upsolve.segment.lexicon.engine import MAX_TEXT
 
 if cy.compiled:
     from cython.cimports.upsolve.runtime.primitives import blank_list, check_signals, fill_item, prefetch_item
@@ -32,7 +33,7 @@ BLOCK = cy.declare(cy.const[cy.int], 0x18000)  # characters
 QUEUE = cy.declare(cy.const[cy.int], 0x2000)  # entries
 SHORT = cy.declare(cy.const[cy.int], 1000)  # characters that take less time than handing over the GIL may
 KEPT = cy.declare(cy.const[cy.int], 0x100000)  # letters or tokens of scratch space worth keeping
-MAX_TEXT = cy.declare(cy.const[cy.int], 1000000000)
+LONGEST = cy.declare(cy.Py_ssize_t, MAX_TEXT)
 NO_LIMIT = cy.declare(cy.const[cy.longlong], 0x1000000000000000)
 
 # What an entry of the queue is, unless it is an added token's id.
@@ -105,7 +106,7 @@ class Worker:
         if not isinstance(given, str):
             raise InputError(f"the text should be a string, not {quote(given)}")
         text: str = given if type(given) is str else str.__str__(given)
-        if len(text) > MAX_TEXT:
+        if len(text) > LONGEST:
             raise InputError(f"a text of {len(text):,} characters is too long; the limit is {MAX_TEXT:,}")
         self.enqueue(TEXT_START, 0, 0)
         if self.rules is None or (

@@ -25,9 +25,9 @@ class AddedToken(NamedTuple):
 class Finder:
     """Finds the leftmost token, the longest there, and so on."""
 
-    def __init__(self, tokens: dict[str, AddedToken]) -> None:
-        """The keys are the tokens as they stand in the text."""
-        self.tokens = tokens
+    def __init__(self, tokens: dict[str, AddedToken], passes_special: bool = False) -> None:
+        """The keys are the tokens as a text has them. With `passes_special`, special ones stay text."""
+        self.tokens, self.passes_special = tokens, passes_special
         self.initials = "".join(sorted({text[0] for text in tokens}))
         whole_words = any(token.single_word for token in tokens.values())
         self.word_character = unicode_pattern(r"\w") if whole_words else None
@@ -46,6 +46,8 @@ class Finder:
         done = 0
         for match in self.pattern.finditer(text) if self.tokens else ():
             token, (start, end) = self.tokens[match[0]], match.span()
+            if token.special and self.passes_special:
+                continue
             if token.single_word and (self._is_word_at(text, start - 1) or self._is_word_at(text, end)):
                 continue
             if token.lstrip:
