@@ -10,7 +10,7 @@ cdef class Memo:
     cdef int[65] suffixes
     cdef unsigned long long enders, skipped
     cdef unsigned int space
-    cdef Py_ssize_t bits, used, start, end, suffix, count, next, found
+    cdef Py_ssize_t bits, used, size, start, end, suffix, count, next, found
 
     cdef int read(self, unsigned int[::1] codes, Py_ssize_t size) except -1 nogil
     cdef Py_ssize_t recall(self, Py_ssize_t at, Py_ssize_t last, int[::1] ids, Py_ssize_t count, Py_ssize_t limit) noexcept nogil

@@ -120,6 +120,7 @@ def find_words(
         mixed = hash_of(first, second, third, fourth)
         slot: cy.Py_ssize_t = 8 * (mixed >> shift)
         prefetch(cy.address(memo.slots[slot]))
+        prefetch(cy.address(memo.slots[slot ^ 8]))
         memo.keys[5 * word], memo.keys[5 * word + 1], memo.keys[5 * word + 2] = first, second, third
         memo.keys[5 * word + 3], memo.keys[5 * word + 4] = fourth, mixed
         memo.places[4 * word], memo.places[4 * word + 1] = at, start
@@ -184,7 +185,7 @@ class Memo:
         split_planes(
             codes, self.low, self.high, min(size + 15 & ~15, len(codes)), self.space
         )  # whole vectors
-        self.next = self.found = 0
+        self.size, self.next, self.found = size, 0, 0
         return 0
 
     def recall(
@@ -208,9 +209,9 @@ class Memo:
             word = found
         while at < last and count < limit:
             if word == found:
-                word, found = 0, find_words(self, self.low, self.high, at, last)
-                if not found:
-                    break
+                word, found = 0, find_words(self, self.low, self.high, at, self.size - 1)
+            if not found or self.places[4 * word + 2] > last:
+                break
             slot: cy.Py_ssize_t = 8 * (self.keys[5 * word + 4] >> 64 - self.bits)
             suffix = self.places[4 * word + 3]
             if not holds(self, slot, word):

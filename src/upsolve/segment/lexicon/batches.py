@@ -19,7 +19,7 @@ def as_lists(splitter: Splitter, texts: Iterable[str], form: str, threads: int) 
 
 
 def as_arrays(splitter: Splitter, texts: Iterable[str], threads: int) -> tuple[Any, Any]:
-    return joined(parts_of(texts, lambda task, done: splitter.batch(task, "flat"), threads))
+    return arrays_of(texts, lambda task, done: splitter.batch(task, "flat"), threads)
 
 
 def parts_of(texts: Iterable[str], work: Work, threads: int) -> list[Any]:
@@ -38,15 +38,18 @@ def rows_of(texts: Iterable[str], work: Work, threads: int) -> list[Any]:
     return rows
 
 
-def joined(parts: list[Any]) -> tuple[Any, Any]:
-    """Parts that start with their ids and where each text's end, as NumPy's ids and offsets."""
+def arrays_of(texts: Iterable[str], work: Work, threads: int) -> tuple[Any, Any]:
+    """NumPy's ids and offsets. What `work` gives starts with its ids, and where each text's end."""
     import numpy
 
-    ids, offsets = [numpy.zeros(0, numpy.int32)], [numpy.zeros(1, numpy.int64)]
-    for found, ends, *_ in parts:
-        ids.append(numpy.asarray(found))
-        offsets.append(numpy.asarray(ends) + offsets[-1][-1])
-    return numpy.concatenate(ids), numpy.concatenate(offsets)
+    ids, offsets = bytearray(), bytearray(8)  # these grow in place, so no id is held twice
+
+    def add(part: tuple[Any, ...]) -> None:
+        offsets.extend(numpy.asarray(part[1]) + len(ids) // 4)
+        ids.extend(part[0])
+
+    pipeline(_tasks(checked(texts)), lambda task: work(*task), add, threads=threads)
+    return numpy.frombuffer(ids, numpy.int32), numpy.frombuffer(offsets, numpy.int64)
 
 
 def checked(texts: Iterable[str]) -> Iterable[str]:

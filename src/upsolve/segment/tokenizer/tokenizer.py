@@ -170,7 +170,7 @@ class Tokenizer(Config):
         runner = self._runner_for(None)
         work = partial(runner.encoder.batch, add_special_tokens, False, None, runner.sampling(sample, seed))
         if flat:
-            return batches.joined(batches.parts_of(texts, work, thread_count(threads)))
+            return batches.arrays_of(texts, work, thread_count(threads))
         return runner.rows(texts, work, thread_count(threads))
 
     def tokenize(
