@@ -149,6 +149,8 @@ def _verify(engine: Engine) -> None:
     if model := settings.model:
         _expect(words.floating and not is_text and len(model.bytes) in (0, 256))
         _expect(isinstance(model.unknown_text, str) and tables["denormalizer"].format == "B")
+        flags = [*vars(model.normalizer).values(), *vars(model.denormalizer).values()]
+        _expect(all(isinstance(flag, bool) for flag in flags))
         ids += [model.unknown_id, *model.bytes, *model.control, *model.user_defined]
     else:
         _expect(settings.ties != "rounded")
