@@ -11,7 +11,6 @@ from pathlib import Path
 from harness import HERE, UPSOLVE, cached, generated, process, race, row, table
 
 from upsolve import contest
-from upsolve.contest.grading import CASES
 from upsolve.runtime.threads import thread_count
 
 EXAMPLES = HERE.parent / "examples"
@@ -88,11 +87,11 @@ def throughput(folder: Path, cases: int, rounds: int) -> None:
 
 
 def grading(folder: Path, count: int) -> None:
-    table("Grading right C++ solutions to game, already compiled", "submissions", "cases", "whole process")
+    table("Grading right C++ solutions to game, already compiled", "submissions", "whole process")
     program = compiled(EXAMPLES / "solutions" / "game.cpp", folder)
     copies = [shutil.copy(program, folder / f"student-{number}") for number in range(count)]
     (timing,) = race(process([UPSOLVE, "grade", "game", *copies], threads=thread_count(None)), rounds=1)
-    row(count, CASES, timing)
+    row(count, timing)
 
 
 def textbook(most: int | None) -> None:

@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> int:
     add = parser.add_argument
     add("words", nargs="*", metavar="FILE|FOLDER", help="the submissions")
     add("--tests", metavar="DIR", help="run these cases: NAME.in, with NAME.ans or NAME.out")
-    add("--cases", type=int, metavar="N", help=f"how many to generate (default: {CASES})")
+    add("--cases", type=int, metavar="N", help=f"how many to generate (default: {CASES}, and any large ones)")
     add(
         "--give-up-after",
         type=int,

@@ -25,7 +25,7 @@ from upsolve.formats.source import Source
 from upsolve.problem.verdict import ACCEPTED, Verdict
 from upsolve.runtime.threads import pipeline
 
-CASES, SHRINK_SECONDS, GIVE_UP_AFTER = 300, 10, 5
+CASES, SHRINK_SECONDS, GIVE_UP_AFTER = 100, 10, 5
 COMPILE_ERROR, NOT_JUDGED = "compile error", "not judged"
 
 
@@ -64,7 +64,7 @@ def grade(
     report = progress or (lambda done, total, label: None)
     if tests is not None and (cases, seed, size) != (None, None, None):
         raise InputError("--cases, --seed and --size are for generated cases, and --tests gives its own")
-    count = whole_number("cases", CASES if cases is None else cases, 1, 10**7)
+    cases = None if cases is None else whole_number("cases", cases, 1, 10**7)
     seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
     shrink_seconds = amount("the time to shrink", shrink_seconds, least=0)
     give_up_after = whole_number("give_up_after", give_up_after, 1, 10**7)
@@ -83,6 +83,7 @@ def grade(
         time_limit, memory_limit, stack_limit, judge, size, beyond, require_witness, flags, files, threads
     )
     with open_session(problem, orders, settings, report) as session:
+        count = cases or CASES + session.jury.large_cases
         planned = stored or list(islice(session.jury.plan(seed, count, None), count))
         grader = _Grader(session, give_up_after, len(planned), report)
         pipeline(planned, grader.try_case, grader.count, threads=session.pool.size)

@@ -272,7 +272,23 @@ sys.exit(42)
 """
 
 
-@pytest.mark.parametrize("code", [TESTLIB, ICPC], ids=["testlib", "icpc"])
+PRINTS = """import sys
+input, output = (int(open(path).read()) for path in sys.argv[1:3])
+print(%r if input %% output == 0 else f"%s {output} is no divisor")
+"""
+DEBUGS = "print('NO')\n" + TESTLIB.replace("assert", "assert output.strip().isdigit()\nassert")
+
+
+def test_a_checker_that_accepts_anything_earns_a_note():
+    outcome = contest.stress(Problem(generator="echo", reference="cat", checker="true"), "cat", cases=1)
+    assert "accepts even nonsense" in outcome.notes[0]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [TESTLIB, ICPC, PRINTS % ("OK", "WRONG"), PRINTS % ("1.0", "0.0"), DEBUGS],
+    ids=["testlib", "icpc", "words", "scores", "debugging"],
+)
 def test_a_checker_of_either_kind(write, code):
     checker = [write("check.py", code), "flag"]
     problem = Problem(generator=lambda: random.randint(1, 99), reference="cat", checker=checker)

@@ -22,6 +22,7 @@ class BuiltInJury(Jury[ShapeArguments]):
     def __init__(self, problem: BaseProblem[Any], judge: Judge, size: int | None, beyond: bool) -> None:
         self.problem, self.name, self.judge, self.beyond = problem, problem.name, judge, beyond
         self.generator = ShapeGenerator(problem, judge, size, beyond)
+        self.large_cases = len(self.generator.ladder(SplitMix(0)))
         self.reached: dict[str, int] = {}  # the largest size of each shape
 
     def plan(

@@ -21,6 +21,10 @@ ICPC_ACCEPTED, ICPC_REJECTED = 42, 43
 _TESTLIB = {0: ACCEPTED, 1: WRONG_ANSWER, 2: MALFORMED, 4: MALFORMED, 8: MALFORMED}
 _TESTLIB_FAILED = 3
 _REAL = re.compile(rb"[+-]?(\d{1,2000}(\.\d{0,2000})?|\.\d{1,2000})([eE][+-]?\d{1,4})?")
+# Some checkers print their verdict, and exit with 0. The short ones could also be mere debugging.
+_PRINTED_REJECTION = re.compile(rb"(?i)\s*(wrong|wa|pe|incorrect|invalid|fail(ed)?|rejected|mismatch)\b")
+_SHORT_REJECTION = re.compile(rb"(?i)\s*(no|ng|false|0(\.\d*)?)(\s|$)")
+_JUNK = b"-123456789 no answer at all\n"
 _UNCAUGHT = re.compile(rb"^(Traceback \(most recent call last\):|Exception in thread )", re.M)
 
 
@@ -78,9 +82,28 @@ class Checker:
     def __init__(self, program: Program, limits: Limits) -> None:
         self.program, self.limits = program, limits
         self.is_icpc: bool | None = False if program.function else None
+        self.rejects_by_status: bool | None = None  # whether it exits with a rejection on junk
+        self.accepts_junk = False
 
     def check(self, runner: Runner, test: Test, output: bytes) -> Verdict | Run:
         """The verdict, or else the run in which the checker itself failed."""
+        if self.rejects_by_status is None:
+            verdict, run = self._ask(runner, test, _JUNK)
+            self.accepts_junk = bool(verdict) and not self._printed_rejection(run, short=True)
+            self.rejects_by_status = verdict is not None and not verdict
+        verdict, run = self._ask(runner, test, output)
+        if verdict and self._printed_rejection(run, short=not self.rejects_by_status):
+            return _verdict(WRONG_ANSWER, b"", run)
+        return run if verdict is None else verdict
+
+    def _printed_rejection(self, run: Run, short: bool) -> bool:
+        if run.status or self.program.function:
+            return False
+        said = run.output.strip() or run.errors
+        return bool(_PRINTED_REJECTION.match(said) or (short and _SHORT_REJECTION.match(said)))
+
+    def _ask(self, runner: Runner, test: Test, output: bytes) -> tuple[Verdict | None, Run]:
+        """The verdict that its exit status gives, if any."""
         program, folder = self.program, runner.folder / "check"
         shutil.rmtree(folder, ignore_errors=True)
         (feedback := folder / "feedback").mkdir(parents=True)
@@ -94,19 +117,19 @@ class Checker:
                 self.is_icpc = True
                 message = feedback / "judgemessage.txt"
                 kind = ACCEPTED if run.status == ICPC_ACCEPTED else WRONG_ANSWER
-                return _verdict(kind, message.read_bytes() if message.is_file() else b"", run)
+                return _verdict(kind, message.read_bytes() if message.is_file() else b"", run), run
             if self.is_icpc:
-                return run
+                return None, run
         is_command = not program.language and not program.forks  # such as `upsolve check cycles`
         arguments = [*program.arguments, *paths] if is_command else [*paths, *program.arguments]
         run = runner.run(program, b"", self.limits, arguments)
         if run.exceeded or run.status not in _TESTLIB:
-            return run
+            return None, run
         if run.status and _UNCAUGHT.search(run.errors) and b"AssertionError" not in run.errors:
-            return run  # its status 1 is no verdict
+            return None, run  # its status 1 is no verdict
         if not run.status:
             self.is_icpc = False
-        return _verdict(_TESTLIB[run.status], b"", run)
+        return _verdict(_TESTLIB[run.status], b"", run), run
 
 
 def _verdict(kind: str, message: bytes, run: Run) -> Verdict:

@@ -44,6 +44,7 @@ class Jury(ABC, Generic[Origin]):
 
     name: str
     judge: Judge
+    large_cases = 0  # how many the plan needs, besides small ones, to reach the judge's limit
     batch = 1  # how many cases in a row one thread should take, while they are quick
 
     @abstractmethod

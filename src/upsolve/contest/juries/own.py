@@ -235,6 +235,10 @@ class OwnJury(Jury[Seed]):
 
     def notes(self) -> list[str]:
         notes = list(filter(None, self.doubts.values()))
+        if self.checker and self.checker.accepts_junk:
+            notes.append(
+                "the checker accepts even nonsense; it should exit with 1, or 43, to reject an output"
+            )
         if self.inputs.is_suspect():
             notes.append("the generator printed the same for every seed; does it use its first argument?")
         elif self.answers.is_suspect():
