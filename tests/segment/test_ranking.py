@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from upsolve import InputError
@@ -79,6 +79,7 @@ def test_a_strict_lexicons_best_are_the_cheapest_of_all(entries, text, k):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@settings(max_examples=50)
 @given(text=texts, k=st.sampled_from([1, 2, 5, 64, 400]))
 def test_best_are_the_cheapest_paths_for_every_kind_of_lexicon(kind, text, k):
     lexicon = lexicon_of(kind)

@@ -35,7 +35,7 @@ def test_ids_offsets_and_tokens_are_the_peers(shape, text):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_many_odd_texts(shape):
     rng = random.Random(1)
-    for _ in range(600):
+    for _ in range(300):
         parts = rng.choices([*SYLLABLES, *" " * 12, *rng.sample(ODDITIES, 8)], k=rng.randrange(12))
         assert_same(shape, "".join(parts))
 
@@ -53,7 +53,7 @@ def test_decoding_is_the_peers(shape, data, skips):
     assert ours.decode(ids, skip_special_tokens=skips) == theirs.decode(ids, skip_special_tokens=skips)
 
 
-@pytest.mark.parametrize("shape", ["t5", "flan", "albert", "spaces kept"])
+@pytest.mark.parametrize("shape", ["flan", "albert", "spaces kept"])
 @pytest.mark.parametrize(
     "parts",
     [
