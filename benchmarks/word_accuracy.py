@@ -71,7 +71,8 @@ def treebank(path: Path, english: dict[str, Split]) -> None:
     language, blocks = path.name[:2], path.read_text("utf-8").strip().split("\n\n")
     if language == "en":  # the letters alone, which is all that the peers keep
         sentences = [re.findall("[a-z]+", re.search("# text = (.*)", block)[1].lower()) for block in blocks]
-        splitters = english
+        # wordsegment takes seconds for a sentence, and instant-segment has its data.
+        splitters = {name: split for name, split in english.items() if name != "wordsegment"}
     else:
         sentences = [re.findall(r"^\d+\t([^\t]+)", block, re.MULTILINE) for block in blocks]
         splitters = {"upsolve": Lexicon.from_language(language).split}
