@@ -63,7 +63,6 @@ TAGS_START = cy.declare(cy.const[cy.uint], 0xE0000)
 TAGS_END = cy.declare(cy.const[cy.uint], 0xE1000)
 TABLE_SIZE = PLANES_END + TAGS_END - TAGS_START
 PRESENTATION_FORMS = "[\ufb00-\ufdff\ufe70-\ufefe]"
-_presentation_form = re.compile(PRESENTATION_FORMS)
 LONGEST_COMPOSED = cy.declare(cy.const[cy.int], 32)  # as in stream-safe text; sorting more marks is slow
 NEEDS_PYTHON = cy.declare(cy.const[cy.int], -2)
 
@@ -75,8 +74,9 @@ def _stay_together(before: str, after: str) -> bool:
 
 
 def _compose(cluster: str) -> str:
-    plain = _presentation_form.sub(lambda form: unicodedata.normalize("NFKC", form[0]), cluster)
-    return unicodedata.normalize("NFC", plain)
+    if max(cluster) >= "\ufb00":
+        cluster = re.sub(PRESENTATION_FORMS, lambda form: unicodedata.normalize("NFKC", form[0]), cluster)
+    return unicodedata.normalize("NFC", cluster)
 
 
 def table_index(code: cy.uint) -> cy.uint:
