@@ -170,3 +170,26 @@ def test_bad_texts(text):
         if not (call == lexicon.decode and text == b"a"):
             with pytest.raises(InputError):
                 call(text)
+
+
+@pytest.mark.small
+def test_every_word_is_found_in_a_large_alphabet():
+    """Past 256 letters the scan works from pairs of them."""
+    rng = random.Random(1)
+    common = "".join(map(chr, range(0x4E00, 0x4F10))) * 200
+    fillers = {common[at : at + 4 + at % 7]: 1 for at in range(0, 272 * 7, 3)}  # so that a to d are rare
+    for _ in range(12):
+        words = fillers | {
+            "".join(rng.choices("abcd", k=rng.randint(1, 5))): 1 for _ in range(rng.randint(1, 20))
+        }
+        lexicon = Lexicon(words)
+        for _ in range(10):
+            text = "".join(
+                rng.choices(
+                    ["a", "b", "c", "d", "?", common[:6], common[265:272]], [5, 5, 5, 5, 1, 1, 1], k=30
+                )
+            )
+            lattice = lexicon._splitter.searched(text).lattice
+            for end in range(1, len(text) + 1):
+                starts = [start for start in range(end) if text[start:end] in words]
+                assert [start for start, _, _ in lattice.arrivals(end)] == starts
