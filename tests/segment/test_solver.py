@@ -103,7 +103,7 @@ def test_a_large_alphabet():
         for _ in range(10**5)
     }
     lexicon = Lexicon(costs)
-    assert lexicon.encode_batch(costs) == [[word] for word in range(len(costs))]
+    assert lexicon.encode_batch(list(costs)) == [[word] for word in range(len(costs))]
 
 
 def test_one_word_of_a_million_letters():
