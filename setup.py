@@ -69,7 +69,11 @@ def wider_builds(kernel: Extension) -> list[Extension]:
     folder, translated = Path("src", *package.split(".")), Path(kernel.sources[0])
     wanted = levels_named(folder / f"{name}.py") if HAS_LEVELS else []
     for level in WIDER_LEVELS.keys() - wanted:
-        for stale in (folder / level).glob(f"{name}.*.so"):  # it would hide the kernel's new build
+        pattern = "/".join([*package.split("."), level, f"{name}.*.so"])
+        for stale in (
+            *Path("src").glob(pattern),
+            *Path("build").glob(f"lib*/{pattern}"),
+        ):  # it would hide the new build
             stale.unlink()
     builds = []
     for level in wanted:

@@ -1,6 +1,8 @@
+import inspect
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,6 +32,35 @@ def stop_at_a_failed_check(monkeypatch):
         os._exit(1)
 
     monkeypatch.setattr(sys, "unraisablehook", stop)
+
+
+FILES_CALLED = set()
+
+
+@pytest.fixture(autouse=BUILD == "uncompiled")
+def note_the_files_called():
+    """Only the start of each test is watched, since watching slows every call."""
+    budget = 300_000
+
+    def note(frame, event, argument):
+        nonlocal budget
+        if event == "call" and frame.f_code.co_flags & inspect.CO_OPTIMIZED:  # a function, and no import
+            FILES_CALLED.add(frame.f_code.co_filename)
+        if (budget := budget - 1) == 0:
+            sys.setprofile(None)
+
+    sys.setprofile(note)
+    yield
+    sys.setprofile(None)
+
+
+def pytest_sessionfinish(session):
+    """The checked build runs the same tests, so a kernel that is not called here is never checked."""
+    if BUILD == "uncompiled" and not session.exitstatus:
+        kernels = Path(cli.__file__).parent.parent.glob("**/kernels/[!_]*.py")
+        if missed := sorted({str(kernel) for kernel in kernels} - FILES_CALLED):
+            print("\nNo test marked small calls", *missed, sep="\n")
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture

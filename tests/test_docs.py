@@ -1,4 +1,7 @@
-"""Every example in the README, the manual and the docstrings gives what it says."""
+"""Every example in the README, the manual and the docstrings gives what it says.
+
+A command must exit with 0, unless it ends in a comment such as `# exits 2`.
+"""
 
 import doctest
 import importlib
@@ -37,8 +40,12 @@ def test_a_pages_examples(page, tmp_path, monkeypatch):
         for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:] if kind == "console" else ():
             line, _, expected = example.replace("\\\n", "").partition("\n")
             streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-            printed = subprocess.run(["bash", "-c", line], encoding="utf-8", timeout=200, **streams).stdout
-            assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"$ {line}\n{printed}"
+            done = subprocess.run(["bash", "-c", line], encoding="utf-8", timeout=200, **streams)
+            status = re.search(r"# exits (\d+)$", line)
+            assert done.returncode == (int(status[1]) if status else 0), f"$ {line}\n{done.stdout}"
+            assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), (
+                f"$ {line}\n{done.stdout}"
+            )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy
 
-from upsolve.show.escaping import isolated, plain
+from upsolve.show.escaping import isolated, visible_unmarked
 from upsolve.show.graphics import (
     Bounds,
     Graphic,
@@ -32,7 +32,7 @@ class Vertex(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        name = plain(self.name)
+        name = visible_unmarked(self.name)
         if len(name) <= _LINE:
             return [self.name]
         middle = len(name) // 2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from upsolve.cycles.kernels.edges import take_edges
 from upsolve.errors import InputError
 from upsolve.result import Record, replace
 from upsolve.runtime.memory import amount, filled, require, zeros
@@ -61,11 +62,11 @@ class Graph(Record):
         """The same vertices, with only the edges at `positions`. Costs are left to the caller."""
         keys = self.keys and [self.keys[at] for at in positions]
         edge_ids = self.edge_ids and [self.edge_ids[at] for at in positions]
-        return replace(self, ends=self._ends_at(positions), keys=keys, edge_ids=edge_ids, costs=None)
+        return replace(self, ends=self.ends_at(positions), keys=keys, edge_ids=edge_ids, costs=None)
 
     def end_names(self, positions: memoryview) -> list[Any]:
         """The names of both ends of each edge at `positions`, one after the other."""
-        vertices, names = self._ends_at(positions), self.names
+        vertices, names = self.ends_at(positions), self.names
         if names is None:
             return vertices.tolist()
         return names.take(vertices) if hasattr(names, "take") else list(map(names.__getitem__, vertices))
@@ -76,14 +77,12 @@ class Graph(Record):
         if self.names is None:
             from upsolve.cycles.kernels.naming import numbered_pairs
 
-            return numbered_pairs(self._ends_at(chosen))
+            return numbered_pairs(self.ends_at(chosen))
         names = iter(self.end_names(chosen))
         keys = [] if self.keys is None else [map(self.keys.__getitem__, chosen)]
         return tuple(zip(names, names, *keys, strict=True))
 
-    def _ends_at(self, positions: memoryview) -> memoryview:
-        from upsolve.cycles.kernels.naming import take_edges
-
+    def ends_at(self, positions: memoryview) -> memoryview:
         ends = zeros("i", 2 * len(positions))
         take_edges(self.ends, positions, ends)
         return ends

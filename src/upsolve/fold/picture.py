@@ -10,7 +10,7 @@ from upsolve.fold.drawing.canvas import Canvas, sampled, size_of
 from upsolve.fold.drawing.inks import Inks
 from upsolve.fold.solver import Fold, Rectangle, Sheet
 from upsolve.show.graphics import Graphic
-from upsolve.show.story import Key, Rows, Step, Story, listed
+from upsolve.show.story import Key, Step, Story, TextGrid, listed
 
 MAX_FOLDS = 40
 _ROOM, _ROOM_ON_A_PHONE = 480, 240
@@ -25,7 +25,9 @@ _MARKS = (
 )
 
 Drawing = Callable[[Canvas], Iterable[Graphic]]
-Scene = tuple[str, str, Drawing, Rows]  # a step's heading and text, its drawing, and its cells for a terminal
+Scene = tuple[
+    str, str, Drawing, TextGrid
+]  # a step's heading and text, its drawing, and its cells for a terminal
 
 
 def describe(sheet: Sheet) -> Story:

@@ -77,9 +77,11 @@ class Source:
         """Close the file, and put its name on an InputError that has none."""
         if isinstance(error, InputError) and error.file is None:
             error.file = self.name
-        with self.stream:
-            if self._mapped_size and os.fstat(self.stream.fileno()).st_size < self._mapped_size:
-                raise self.error(_CUT_SHORT)  # the rest of its last page read as zeros
+        cut_short = self._mapped_size and os.fstat(self.stream.fileno()).st_size < self._mapped_size
+        self._mapped_size = 0
+        self.stream.close()
+        if cut_short:  # the rest of its last page read as zeros
+            raise self.error(_CUT_SHORT)
 
     @property
     def suffix(self) -> str:

@@ -8,7 +8,7 @@ from upsolve.errors import counted
 from upsolve.game.match import Match, Turn, Watch
 from upsolve.game.solver import Game, Move
 from upsolve.show.graphics import Graphic, badge, box, focused, label, text_width
-from upsolve.show.story import Key, Rows, Step, Story, StyledText, listed, short
+from upsolve.show.story import Key, Step, Story, StyledText, TextGrid, listed, short
 
 MAX_LINES = 20  # rows, and columns, that are shown
 MAX_REPRINTED = 16  # cells of a board that is printed after every move
@@ -103,7 +103,7 @@ def window(match: Match) -> tuple[range, range]:
 MARKS = "F", "S"
 
 
-def board(match: Match, rows: range, columns: range, marks: tuple[str, str] = MARKS) -> Rows:
+def board(match: Match, rows: range, columns: range, marks: tuple[str, str] = MARKS) -> TextGrid:
     """A claimed cell shows its player's mark and the move's number, and a legal move is in brackets."""
     played = {turn.move: (number, turn.player) for number, turn in enumerate(match.turns, 1)}
 

@@ -10,7 +10,7 @@ from upsolve.errors import InputError
 from upsolve.problem.solution import Solution
 from upsolve.problem.tracing import Tracer
 from upsolve.show.graphics import NARROW, WIDE, Graphic
-from upsolve.show.story import Key, Rows, Step, Story, listed
+from upsolve.show.story import Key, Step, Story, TextGrid, listed
 
 Wrapping = Callable[[int], Iterable[Graphic]]  # a drawing, given the width to aim for
 
@@ -53,6 +53,6 @@ def refuse_past(limit: int, size: int, what: str) -> None:
         )
 
 
-def step(heading: str, text: str, draw: Wrapping, table: Rows = (), grid: Rows = ()) -> Step:
+def step(heading: str, text: str, draw: Wrapping, table: TextGrid = (), grid: TextGrid = ()) -> Step:
     """The drawing is made later, so `draw` must hold copies of whatever the program will change."""
     return Step(heading, text, partial(draw, WIDE), table, grid, narrow=partial(draw, NARROW))

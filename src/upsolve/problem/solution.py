@@ -18,7 +18,8 @@ class Solution(Record):
 
     answer: object
     witness: Callable[[], Iterable[Text]] = tuple  # the text after the answer's line
-    fields: Callable[[], dict[str, object]] = dict  # JSON after "answer"; a bytes value is JSON already
+    # The JSON after "answer". A bytes value is JSON already, and an iterator gives JSON in parts.
+    fields: Callable[[], dict[str, object]] = dict
     story: Callable[[], Story] | None = None  # None where too little was kept to tell it
 
     def output(self, witness: bool) -> bytes:

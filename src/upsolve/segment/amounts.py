@@ -9,7 +9,7 @@ from upsolve.segment.evidence import Piece, Stretch
 _UNKNOWN = "–"
 
 
-class Amounts:
+class ShownCosts:
     """Inside, an amount is a whole number of units of the last decimal place."""
 
     def __init__(self, stretch: Stretch) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from math import ceil
 
-from upsolve.segment.amounts import Amounts
+from upsolve.segment.amounts import ShownCosts
 from upsolve.segment.evidence import Piece, Stretch
 from upsolve.show.graphics import NARROW, Graphic, badge, box, focused, label, path, text_width
 from upsolve.show.story import short
@@ -20,7 +20,7 @@ def name_of(piece: Piece) -> str:
 
 
 class Drawing:
-    def __init__(self, stretch: Stretch, amounts: Amounts, room: int) -> None:
+    def __init__(self, stretch: Stretch, amounts: ShownCosts, room: int) -> None:
         self.stretch, self.amounts, self.room = stretch, amounts, room
         self.ways = {end: pieces[:MAX_WORDS] for end, pieces in stretch.ways.items()}
         self.words = [piece for pieces in self.ways.values() for piece in pieces]

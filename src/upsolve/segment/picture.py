@@ -3,12 +3,12 @@
 from functools import partial
 
 from upsolve.errors import counted
-from upsolve.segment.amounts import Amounts
+from upsolve.segment.amounts import ShownCosts
 from upsolve.segment.drawing import MAX_WORDS, Drawing, name_of
 from upsolve.segment.evidence import Stretch
 from upsolve.segment.solver import Lexicon, Segmentation
 from upsolve.show.graphics import NARROW, WIDE
-from upsolve.show.story import Key, Rows, Step, Story, StyledText, short, tabled
+from upsolve.show.story import Key, Step, Story, StyledText, TextGrid, short, tabled
 
 _LEGEND = (
     Key("node", "least cost, or –"),
@@ -33,13 +33,13 @@ def describe(subject: Segmentation | tuple[Lexicon, str]) -> Story:
         stretch = Stretch(subject._lexicon, subject.text, subject)
     else:
         stretch = Stretch(*subject, subject[0].solve(subject[1]))
-    best, text, amounts = stretch.best, stretch.text, Amounts(stretch)
+    best, text, amounts = stretch.best, stretch.text, ShownCosts(stretch)
     wide, narrow = (Drawing(stretch, amounts, room) for room in (WIDE, NARROW))
     method = (
         "A spelling of a prefix is a spelling of a shorter prefix, and then one word. So work from the left: "
         "the empty prefix costs 0, and every other one takes the cheapest of the words that end it."
     )
-    told: dict[int, tuple[str, str, Rows]] = (
+    told: dict[int, tuple[str, str, TextGrid]] = (
         {stretch.first: ("The method", method, ())} if stretch.ways else {}
     )
     told |= {end: _prefix(stretch, amounts, end) for end in stretch.ways}
@@ -72,7 +72,7 @@ def _quoted(text: str) -> str:
     return f"“{short(text, 32)}”"
 
 
-def _prefix(stretch: Stretch, amounts: Amounts, end: int) -> tuple[str, str, Rows]:
+def _prefix(stretch: Stretch, amounts: ShownCosts, end: int) -> tuple[str, str, TextGrid]:
     """The heading, the text and the table of one prefix's step."""
     start, pieces = max(0, end - 24), stretch.ways[end]
     letters = ("…" if start else "") + stretch.letters(start, end)[-48:]
@@ -91,7 +91,7 @@ def _prefix(stretch: Stretch, amounts: Amounts, end: int) -> tuple[str, str, Row
     return f"Prefix {end}, “{short(letters, 50)}”: {cost}", " ".join(sentences), table
 
 
-def _pieces(stretch: Stretch, amounts: Amounts) -> Rows:
+def _pieces(stretch: Stretch, amounts: ShownCosts) -> TextGrid:
     """The pieces that are shown, with a row for those that are not, so that the column adds up."""
     path, best = stretch.path, stretch.best
     if not path:
@@ -109,7 +109,7 @@ def _pieces(stretch: Stretch, amounts: Amounts) -> Rows:
     return [*tabled(("piece", "cost"), ()), *rows, [StyledText("in all", "soft"), StyledText(total)]]
 
 
-def _chosen(stretch: Stretch, amounts: Amounts, best: Segmentation) -> str:
+def _chosen(stretch: Stretch, amounts: ShownCosts, best: Segmentation) -> str:
     least = stretch.cost(stretch.size)
     if least is None:
         return "The lexicon did not travel with this result, so only its own pieces are known."
@@ -118,7 +118,7 @@ def _chosen(stretch: Stretch, amounts: Amounts, best: Segmentation) -> str:
     return "Following the cheapest last words back from the end gives these."
 
 
-def _blocked(stretch: Stretch, amounts: Amounts) -> str:
+def _blocked(stretch: Stretch, amounts: ShownCosts) -> str:
     at, text = stretch.lattice.source_index(stretch.furthest), stretch.text
     reach = "Not even the first letter can be spelled."
     if at:

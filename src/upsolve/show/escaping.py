@@ -21,6 +21,6 @@ def isolated(text: str) -> str:
     return text
 
 
-def plain(text: str) -> str:
+def visible_unmarked(text: str) -> str:
     """`visible(text)` without the marks of `isolated`, which terminals do not obey."""
     return visible(text.replace(ISOLATES[0], "").replace(ISOLATES[1], ""))

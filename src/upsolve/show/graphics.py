@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from upsolve.show.escaping import plain
+from upsolve.show.escaping import visible_unmarked
 
 Point = tuple[float, float]
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
@@ -36,7 +36,7 @@ def bounds_of(graphics: Iterable[Graphic]) -> Bounds:
 
 def text_width(text: str, size: float) -> float:
     """An estimate, since the reader's font is not known."""
-    text = plain(text)
+    text = visible_unmarked(text)
     return size * (0.58 * cell_len(text) + sum(map(_widening, text)))
 
 

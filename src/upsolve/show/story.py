@@ -22,7 +22,7 @@ class StyledText(NamedTuple):
     colour: str = ""  # a background, as #rrggbb
 
 
-Rows = Sequence[Sequence[StyledText]]
+TextGrid = Sequence[Sequence[StyledText]]
 Draw = Callable[[], Iterable[Graphic]]
 
 
@@ -39,8 +39,8 @@ class Step(NamedTuple):
     heading: str
     text: str
     draw: Draw  # the whole drawing at this step; text alone never calls it
-    table: Rows = ()  # its first row is the header
-    grid: Rows = ()  # what stands for the drawing in a terminal
+    table: TextGrid = ()  # its first row is the header
+    grid: TextGrid = ()  # what stands for the drawing in a terminal
     narrow: Draw | None = None  # the drawing for a phone, if that differs
     legend: Sequence[Key] = ()  # if it is not the story's
     line: int = 0  # of the story's code, counting from 1
@@ -105,7 +105,7 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
-def tabled(header: Iterable[str], rows: Iterable[Iterable[object]], chosen: int | None = None) -> Rows:
+def tabled(header: Iterable[str], rows: Iterable[Iterable[object]], chosen: int | None = None) -> TextGrid:
     """A step's table, with the row at index `chosen` picked out."""
     table = [[StyledText(words, "soft") for words in header]]
     for index, row in enumerate(rows):

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from upsolve.show.escaping import plain
-from upsolve.show.story import Rows, Story, StyledText
+from upsolve.show.escaping import visible_unmarked
+from upsolve.show.story import Story, StyledText, TextGrid
 from upsolve.show.theme import STYLES, ink_on
 
 WIDTH = 88
@@ -34,7 +34,7 @@ class Writer:
         return capture.get().rstrip(" \n") + "\n"
 
     def paragraph(self, words: str, style: str = "ink", indent: int = 0) -> str:
-        text = Text(plain(words), STYLES[style].terminal)
+        text = Text(visible_unmarked(words), STYLES[style].terminal)
         lines = text.wrap(self.console, max(20, self.width - indent)) if words else ()
         return "".join(" " * indent + self._line(line) for line in lines)
 
@@ -42,10 +42,10 @@ class Writer:
         lines = (Text.assemble((f"{number:4}  ", "dim"), line) for number, line in enumerate(code, 1))
         return "".join(map(self._line, lines))
 
-    def grid(self, rows: Rows, gap: int = 1) -> str:
+    def grid(self, rows: TextGrid, gap: int = 1) -> str:
         """Columns are aligned to the right. Those that a terminal has no room for follow below."""
         columns = zip_longest(*rows, fillvalue=StyledText(""))
-        widths = [max(cell_len(plain(cell.text)) for cell in column) for column in columns]
+        widths = [max(cell_len(visible_unmarked(cell.text)) for cell in column) for column in columns]
         fitting = max(2, bisect_right([*accumulate(width + gap for width in widths)], self.room - 4))
         if fitting < len(widths):
             labels = 0 if rows[0][0].text else 1  # an empty corner heads a column of row labels
@@ -55,7 +55,7 @@ class Writer:
         for row in rows:
             line = Text("    ")
             for cell, width in zip(row, widths, strict=False):
-                text, style = plain(cell.text), STYLES[cell.style or "ink"].terminal
+                text, style = visible_unmarked(cell.text), STYLES[cell.style or "ink"].terminal
                 if cell.colour:
                     style = f"{ink_on(cell.colour)} on {cell.colour}"
                 line.append(" " * (width - cell_len(text)) + text + " " * gap, style)

@@ -8,7 +8,7 @@ from upsolve.cycles.kernels import edges
 from upsolve.errors import InputError, counted
 from upsolve.formats.integers import Block, Integers, pairs_as_text
 from upsolve.problem.solution import Solution
-from upsolve.runtime.memory import Pool, zeros
+from upsolve.runtime.memory import Pool
 from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
@@ -111,12 +111,7 @@ def stream(source: Source, witness: bool, threads: int) -> Solution:
 
 
 def solution(cut: Cut) -> Solution:
-    def ends() -> list[memoryview]:
-        taken = zeros("i", 2 * cut.count)
-        edges.take_edges(cut.graph.ends, cut._positions, taken)
-        return [taken]
-
-    return _solution(cut.count, ends, cut)
+    return _solution(cut.count, lambda: [cut.graph.ends_at(cut._positions)], cut)
 
 
 def _solution(count: int, ends: Callable[[], list[memoryview]], cut: Cut | None) -> Solution:

@@ -94,9 +94,12 @@ def count_starting_up_to(ends: cy.const[cy.int][::1], chosen: cy.const[cy.int][:
 
 
 def take_edges(ends: cy.const[cy.int][::1], chosen: cy.const[cy.int][::1], taken: cy.int[::1]) -> None:
-    """Copy the edges at the rising indices `chosen`. `taken` may overlap `ends` if it starts no later."""
+    """Copy the edges at the indices `chosen`. If those rise, `taken` may overlap `ends` from before."""
     with cy.nogil:
         for at in range(len(chosen)):
+            if not 0 <= chosen[at] < len(ends) // 2:  # a pickle may have supplied them
+                with cy.gil:
+                    raise IndexError(chosen[at])
             one, other = ends[2 * chosen[at]], ends[2 * chosen[at] + 1]
             taken[2 * at], taken[2 * at + 1] = one, other
 

@@ -86,15 +86,6 @@ def mark_numbers(numbers: cy.const[cy.longlong][::1], marks: cy.uchar[::1]) -> i
     return stranger
 
 
-def take_edges(ends: cy.const[cy.int][::1], positions: cy.const[cy.int][::1], taken: cy.int[::1]) -> None:
-    """Fill `taken` with the ends of the edges at `positions`, which a pickle may have supplied."""
-    for index in range(len(positions)):
-        at: cy.Py_ssize_t = positions[index]
-        if not 0 <= at < len(ends) // 2:
-            raise IndexError(at)
-        taken[2 * index], taken[2 * index + 1] = ends[2 * at], ends[2 * at + 1]
-
-
 def numbered_pairs(ends: cy.const[cy.int][::1]) -> tuple:
     pairs: list = [None] * (len(ends) // 2)
     for edge in range(len(ends) // 2):

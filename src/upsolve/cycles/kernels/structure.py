@@ -101,7 +101,7 @@ def label_blocks(
 
 @cy.final
 @cy.cclass
-class Paths:
+class ShortestPaths:
     """Dijkstra's search. It leaves each vertex's `distance`, and in `arrival` the dart that led there."""
 
     ends: cy.const[cy.int][::1]

@@ -48,10 +48,10 @@ class WeightedGraph:
         first, darts = structure.adjacency(ends, self.order)
         return ends, np.asarray(first), np.asarray(darts)
 
-    def paths(self) -> tuple[structure.Paths, Array, Array]:
+    def paths(self) -> tuple[structure.ShortestPaths, Array, Array]:
         """A search for shortest paths, and where it leaves distances and arrivals."""
         found = np.empty(self.order), np.empty(self.order, np.int32)
-        return structure.Paths(*self.adjacency, *found), *found
+        return structure.ShortestPaths(*self.adjacency, *found), *found
 
     def pebble_game(
         self,

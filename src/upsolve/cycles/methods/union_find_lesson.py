@@ -14,7 +14,7 @@ from upsolve.errors import counted
 from upsolve.problem.lesson import Lesson, refuse_past, step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.show.graphics import NARROW, Graphic, Point, arrow, badge, box, focused, label, text_width
-from upsolve.show.story import Key, Rows, Step, StyledText, distinct_labels, listed
+from upsolve.show.story import Key, Step, StyledText, TextGrid, distinct_labels, listed
 from upsolve.show.trees import tree_places
 
 MAX_VERTICES, MAX_EDGES = 2 * 10**6, 4 * 10**6
@@ -108,7 +108,7 @@ class UnionFindLesson(Lesson):
             self._name(vertex)
         return step(heading, text, partial(self._drawn, forest), grid=self._printed(forest))
 
-    def _printed(self, forest: Forest) -> Rows:
+    def _printed(self, forest: Forest) -> TextGrid:
         if forest.changed is None or self.n > 16:
             return ()
         rows = [[StyledText("")], [StyledText("parent", "soft")]]

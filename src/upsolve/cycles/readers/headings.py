@@ -1,6 +1,6 @@
 """The headings by which a table or a data frame says which two columns are the ends of its edges."""
 
-from upsolve.formats.tables import Row, plain
+from upsolve.formats.tables import Row, heading_key
 
 _ALONE = [
     ("source", "target"),
@@ -25,7 +25,7 @@ def usual_ends(header: Row) -> list[tuple[int, int]]:
     """Each pair of columns whose headings say that they are ends."""
     places: dict[str, list[int]] = {}
     for at, heading in enumerate(header):
-        places.setdefault(plain(heading), []).append(at)
+        places.setdefault(heading_key(heading), []).append(at)
 
     def among(pairs: list[tuple[str, str]]) -> list[tuple[int, int]]:
         present = [(places[one], places[other]) for one, other in pairs if one in places and other in places]

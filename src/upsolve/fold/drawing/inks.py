@@ -10,7 +10,7 @@ from upsolve.errors import counted
 from upsolve.fold.drawing.colour_names import blended, named_colour
 from upsolve.fold.grid import Grid
 from upsolve.fold.solver import Rectangle
-from upsolve.show.story import Key, Rows, StyledText, distinct_labels, listed, short
+from upsolve.show.story import Key, StyledText, TextGrid, distinct_labels, listed, short
 from upsolve.show.theme import as_hex, swatch
 
 MAX_PRINTED, CORNER = 50, (6, 24)  # lines; of a longer sheet, so many rows and columns
@@ -112,7 +112,7 @@ class Inks:
         meanings = [f"{symbol} is {name}" for name, symbol in symbols.items() if symbol != name]
         return f" In the cells, {listed(meanings)}." if meanings else ""
 
-    def printed(self, part: Rectangle) -> Rows:
+    def printed(self, part: Rectangle) -> TextGrid:
         height, width = part[2:] if max(part[2:]) <= MAX_PRINTED else CORNER
         rows = range(part.top, part.top + part.height)[:height]
         columns = range(part.left, part.left + part.width)[:width]

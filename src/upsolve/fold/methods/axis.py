@@ -8,7 +8,7 @@ from upsolve.fold.grid import Grid
 from upsolve.problem.lesson import Lesson, Wrapping, refuse_past, step
 from upsolve.problem.tracing import Variables
 from upsolve.show.graphics import Graphic, box, label, line, text_width
-from upsolve.show.story import Rows, Step, StyledText, short, tabled
+from upsolve.show.story import Step, StyledText, TextGrid, short, tabled
 from upsolve.show.theme import ink_on, swatch
 
 MAX_COLOURED = 10**6  # cells of a table or an image; each colour needs a character of its own
@@ -63,7 +63,7 @@ class Axis:
         x = self.x(crease, creases)
         return line("ring", (x, -7), (x, 29))._replace(bounds=(x - 12, -20, x + 12, 44))
 
-    def printed(self, **numbers: Mapping[int, object]) -> Rows:
+    def printed(self, **numbers: Mapping[int, object]) -> TextGrid:
         """The first creases for a terminal, with a row for each keyword."""
         creases = self.window(0)
         rows = [[StyledText(""), *(StyledText(str(crease), "soft") for crease in creases)]]

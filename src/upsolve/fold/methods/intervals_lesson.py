@@ -11,7 +11,7 @@ from upsolve.fold.methods.axis import Axis, FoldLesson, part
 from upsolve.problem.lesson import refuse_past, step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.show.graphics import NARROW, Graphic, box, focused, label
-from upsolve.show.story import Key, Rows, Step, StyledText
+from upsolve.show.story import Key, Step, StyledText, TextGrid
 
 MAX_LINES = 500
 _ROW = 18  # the height of a row of the table
@@ -65,7 +65,7 @@ class Table(NamedTuple):
                 if marked:
                     yield label("ink", (along + 0.5) * pitch, y, "✓", 12)
 
-    def printed(self) -> Rows:
+    def printed(self) -> TextGrid:
         rows = [[StyledText(""), *(StyledText(str(start), "soft") for start in self.starts)]]
         for length in self.lengths:
             fitting = [Interval(length, start) for start in self.starts if start + length <= self.axis.size]

@@ -4,7 +4,7 @@ Importing `typing` would add a sixth to the time that a small table takes, so th
 """
 
 from upsolve.formats.suffixes import TABLE_SUFFIXES
-from upsolve.formats.tables.layout import plain
+from upsolve.formats.tables.layout import heading_key
 from upsolve.formats.tables.lookalikes import lookalikes
 from upsolve.formats.tables.numerals import is_number
 from upsolve.formats.tables.reading import is_binary_table, read_table
@@ -19,12 +19,12 @@ __all__ = [
     "Rows",
     "Table",
     "as_list",
+    "heading_key",
     "is_binary_table",
     "is_number",
     "is_total",
     "joined",
     "lookalikes",
-    "plain",
     "read_table",
     "write_table",
 ]

@@ -21,7 +21,7 @@ class Layout(Record):
     first_line: int  # of what follows the titles and the header
 
 
-def plain(heading: str) -> str:
+def heading_key(heading: str) -> str:
     """A heading without its letter case, blanks and punctuation."""
     return re.sub(r"[\W_]", "", heading.casefold())
 

@@ -8,7 +8,7 @@ from itertools import compress, islice
 
 from upsolve.errors import InputError, counted, quote
 from upsolve.formats.source import Source
-from upsolve.formats.tables.layout import SAMPLE, Layout, plain, usual_width
+from upsolve.formats.tables.layout import SAMPLE, Layout, heading_key, usual_width
 from upsolve.formats.tables.numerals import read_numbers
 from upsolve.formats.tables.records import Row, Rows
 from upsolve.formats.tables.writing import write_table
@@ -111,8 +111,8 @@ class Table(ABC):
         """The column with this heading, or with this number from 1."""
         header = self.header or []
         found = [at for at, heading in enumerate(header) if heading == name.strip()]
-        if not found and plain(name):
-            found = [at for at, heading in enumerate(header) if plain(heading) == plain(name)]
+        if not found and heading_key(name):
+            found = [at for at, heading in enumerate(header) if heading_key(heading) == heading_key(name)]
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are called {quote(name)}: give its number instead")
         if found:

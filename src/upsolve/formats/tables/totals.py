@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import fsum, isclose, isfinite
 
-from upsolve.formats.tables.layout import plain
+from upsolve.formats.tables.layout import heading_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,4 +34,4 @@ def is_total(label: str, total: SupportsFloat, numbers: Sequence[SupportsFloat])
 
 def names_total(label: str) -> bool:
     """Punctuation alone, as in `,` and `--`, is a word like any other."""
-    return plain(label) in _LABELS and (not label or bool(plain(label)))
+    return heading_key(label) in _LABELS and (not label or bool(heading_key(label)))

@@ -12,7 +12,7 @@ from upsolve.game.picture import PLAYERS, outcome
 from upsolve.problem.lesson import step
 from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.show.graphics import NARROW, Graphic, badge, box, focused, label, line, text_width
-from upsolve.show.story import Key, Rows, Step, short, tabled
+from upsolve.show.story import Key, Step, TextGrid, short, tabled
 from upsolve.show.trees import tree_places
 
 _WHOLE_TREE = 32  # calls; of a larger tree, those near the current one are drawn
@@ -82,7 +82,7 @@ class MemoLesson(GameLesson):
             self.open.children.append(call)
         return call
 
-    def _step(self, call: Call, heading: str, text: str, table: Rows = ()) -> Step:
+    def _step(self, call: Call, heading: str, text: str, table: TextGrid = ()) -> Step:
         self.clock += 1
         return step(heading, text, partial(self._drawn, call, self.clock - 1), table)
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
-from upsolve.formats.tables import Row, Table, is_total, plain, read_table
+from upsolve.formats.tables import Row, Table, heading_key, is_total, read_table
 from upsolve.formats.tables.labels import are_words, is_numbering
 from upsolve.formats.tables.totals import names_total
 
@@ -50,7 +50,7 @@ def _take_headers(table: Table) -> None:
 
 def _is_header(cells: Row, first: bool) -> bool:
     corner, *others = cells
-    if others and (not corner or plain(corner) in _ROW_NUMBERS - {""}) and is_numbering(others):
+    if others and (not corner or heading_key(corner) in _ROW_NUMBERS - {""}) and is_numbering(others):
         return True
     if not first and others and len(set(cells)) == 1:  # some other mark for no value
         return False
@@ -65,7 +65,7 @@ def _has_row_labels(table: Table, cells: Row) -> bool:
         return True
     if not any(cells):
         return False
-    if table.header and plain(table.header[0]) in _ROW_NUMBERS and is_numbering(cells):
+    if table.header and heading_key(table.header[0]) in _ROW_NUMBERS and is_numbering(cells):
         return True
     all_alike = len(cells) > 1 and len(set(cells)) == 1
     return are_words(cells) and not all_alike and not _are_missing(cells)
@@ -73,7 +73,7 @@ def _has_row_labels(table: Table, cells: Row) -> bool:
 
 def _are_missing(cells: Row) -> bool:
     """A title leaves cells empty too, but does not fill any with a mark for no value."""
-    return any(cells) and all(plain(cell) in _MISSING for cell in cells)
+    return any(cells) and all(heading_key(cell) in _MISSING for cell in cells)
 
 
 def _whole_numbers(table: Table, cells: Row, width: int) -> list[list[int]]:

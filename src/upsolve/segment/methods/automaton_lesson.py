@@ -10,7 +10,7 @@ from upsolve.problem.tracing import Variables, on_call, on_line, on_return
 from upsolve.segment.methods import automaton
 from upsolve.segment.methods.automaton import Node
 from upsolve.segment.methods.trie_drawing import Copy, View, reading, trie, written
-from upsolve.show.story import Key, Rows, Step, StyledText, short, tabled
+from upsolve.show.story import Key, Step, StyledText, TextGrid, short, tabled
 
 MAX_WORD_LETTERS, MAX_TEXT, MAX_MATCHES = 10**6, 5 * 10**6, 3 * 10**7
 WHOLE_TRIE = 48  # nodes; of a larger trie, the step's paths are drawn
@@ -141,7 +141,7 @@ class AutomatonLesson(Lesson):
             "word. The automaton's node is the longest suffix so far that is in the trie, and lists the "
             "words that end there."
         )
-        table: Rows = ()
+        table: TextGrid = ()
         if self.whole:
             nodes = self._view([]).nodes
             rows = [

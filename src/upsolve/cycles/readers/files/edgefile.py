@@ -7,7 +7,7 @@ from itertools import compress
 
 from upsolve.cycles.graph import Graph
 from upsolve.errors import InputError, quote
-from upsolve.formats.tables import TABLE_SUFFIXES, plain, write_table
+from upsolve.formats.tables import TABLE_SUFFIXES, heading_key, write_table
 from upsolve.formats.tables.numerals import read_numbers
 
 TYPE_CHECKING = False
@@ -53,7 +53,11 @@ class EdgeFile:
 
     def column(self, name: str) -> list[str]:
         """The cells of the attribute that a user calls so."""
-        found = [name] if name in self.attributes else [a for a in self.attributes if plain(a) == plain(name)]
+        found = (
+            [name]
+            if name in self.attributes
+            else [a for a in self.attributes if heading_key(a) == heading_key(name)]
+        )
         if len(found) != 1:
             known = ", ".join(map(quote, self.attributes[:20])) or "none"
             raise InputError(f"has no edge attribute called {quote(name)}: it has {known}")
@@ -88,7 +92,7 @@ class EdgeFile:
         """The wanted edges: as a table if `suffix` asks for one, and otherwise in this format if it can."""
         if self.suffixes and suffix not in TABLE_SUFFIXES:
             return self.copy(wanted)
-        attributes = [name for name in self.attributes if plain(name) not in ("source", "target")]
+        attributes = [name for name in self.attributes if heading_key(name) not in ("source", "target")]
         ends = self.graph.pairs(compress(range(self.graph.size), wanted))
         columns = [compress(self.cells(name), wanted) for name in attributes]
         rows = ([*map(str, pair), *cells] for pair, *cells in zip(ends, *columns, strict=True))

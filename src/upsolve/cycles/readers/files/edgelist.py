@@ -14,7 +14,7 @@ from upsolve.cycles.readers.files.edgefile import EdgeFile, Flags
 from upsolve.cycles.readers.files.options import Options
 from upsolve.errors import InputError, quote
 from upsolve.formats.source import Source
-from upsolve.formats.tables import TABLE_SUFFIXES, Row, as_list, plain, read_table, write_table
+from upsolve.formats.tables import TABLE_SUFFIXES, Row, as_list, heading_key, read_table, write_table
 from upsolve.formats.tables.layout import SAMPLE, filled_width
 from upsolve.formats.tables.records import BLANKS, is_comment
 from upsolve.result import replace
@@ -78,7 +78,9 @@ class EdgeList(EdgeFile):
             impostors.refuse_ragged(table, table.records(table.first_line), options.cost is not None)
 
     def _is_header(self, comment: Row) -> bool:
-        return list(filter(None, map(plain, comment))) == list(map(plain, self.table.header or ["-"]))
+        return list(filter(None, map(heading_key, comment))) == list(
+            map(heading_key, self.table.header or ["-"])
+        )
 
     def _starts_with_numbers(self) -> bool:
         """Whether --header is there to skip a row of sizes. pandas' headings 0, 1, 2 are not sizes."""
@@ -147,7 +149,7 @@ class EdgeList(EdgeFile):
         return as_list(self.cached[at])
 
     def edge_ids(self) -> list[str] | None:
-        headings = [plain(heading) for heading in self.table.header or ()]
+        headings = [heading_key(heading) for heading in self.table.header or ()]
         found = [headings.index(heading) for heading in _ID_HEADINGS if heading in headings]
         return self._column_at(found[0]) if found and found[0] not in self.ends else None
 

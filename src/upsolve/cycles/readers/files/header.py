@@ -13,7 +13,7 @@ from upsolve.cycles.readers.files.options import Options
 from upsolve.cycles.readers.headings import usual_ends
 from upsolve.cycles.readers.protection import known_names
 from upsolve.errors import InputError, quote
-from upsolve.formats.tables import Row, Rows, Table, is_number, plain
+from upsolve.formats.tables import Row, Rows, Table, heading_key, is_number
 from upsolve.formats.tables.records import BLANKS
 
 NAME_THE_ENDS = "name the columns of the two ends with --source and --target"
@@ -27,8 +27,8 @@ def headings_named(options: Options) -> list[str]:
 
 
 def is_header(row: Row, below: Rows, on_top: bool, named: list[str]) -> bool:
-    wanted = {plain(name) for name in named}
-    if wanted and wanted <= {plain(cell) for cell in row if cell}:
+    wanted = {heading_key(name) for name in named}
+    if wanted and wanted <= {heading_key(cell) for cell in row if cell}:
         return True
     found = [at for pair in usual_ends(row) for at in pair]
     return bool(found) and (on_top or not _recurs(row, below, found))
@@ -53,7 +53,7 @@ def skip_types(table: Table, ends: tuple[int, int], options: Options) -> Row | N
     numeric = {at for at, column in enumerate(columns) if all(map(is_number, column))}
     if not numeric or _recurs(first, below, list(ends)):
         return None
-    if not all(plain(first[at]) in _TYPES for at in ends):
+    if not all(heading_key(first[at]) in _TYPES for at in ends):
         if first[ends[0]] == first[ends[1]] and numeric >= {*ends} and not options.header:
             cause = f"{_shown(table, first)} may give the columns' units"
             raise InputError(
@@ -165,7 +165,7 @@ def _is_headed(table: Table, options: Options) -> bool:
         return first[1:3] == ["0", "1"] or not any(map(is_number, first[1:3]))
     if any(map(is_number, first)) or _recurs(first, below, [0, 1]):
         return False
-    if options.cost is not None and plain(options.cost) in map(plain, first[2:]):
+    if options.cost is not None and heading_key(options.cost) in map(heading_key, first[2:]):
         return True
     if (table.width == 2 and table.separator == BLANKS) or first[0] == first[1]:
         return False

@@ -6,7 +6,7 @@ from upsolve.cycles.readers.files.edgefile import EdgeFile, Flags, lines_in
 from upsolve.cycles.readers.pairs import from_pairs
 from upsolve.errors import InputError
 from upsolve.formats.source import Source
-from upsolve.formats.tables import plain
+from upsolve.formats.tables import heading_key
 from upsolve.result import replace
 from upsolve.runtime.memory import CollectorPaused
 
@@ -46,7 +46,7 @@ class TNTP(EdgeFile):
             if (
                 line.lstrip().startswith("~")
                 and len(headings) > 3
-                and plain(headings[3]).startswith("length")
+                and heading_key(headings[3]).startswith("length")
             ):
                 self.attributes = headings
 
