@@ -70,11 +70,8 @@ def wider_builds(kernel: Extension) -> list[Extension]:
     wanted = levels_named(folder / f"{name}.py") if HAS_LEVELS else []
     for level in WIDER_LEVELS.keys() - wanted:
         pattern = "/".join([*package.split("."), level, f"{name}.*.so"])
-        for stale in (
-            *Path("src").glob(pattern),
-            *Path("build").glob(f"lib*/{pattern}"),
-        ):  # it would hide the new build
-            stale.unlink()
+        for stale in *Path("src").glob(pattern), *Path("build").glob(f"lib*/{pattern}"):
+            stale.unlink()  # it would hide the kernel's new build
     builds = []
     for level in wanted:
         (folder / level).mkdir(exist_ok=True)  # for a build in place

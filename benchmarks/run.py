@@ -11,6 +11,7 @@ from upsolve.runtime.threads import thread_count
 SUITES = (
     "contests",
     "limits",
+    "tokenizer",
     "real_text",
     "ways_in",
     "network_formats",

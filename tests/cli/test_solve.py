@@ -33,7 +33,7 @@ def test_the_contest_path_imports_nothing_slow(sample):
 
 
 def test_help_and_version(command):
-    assert command("--version")[1] == f"upsolve {upsolve.__version__}\n"
+    assert command("--version")[1].startswith(f"upsolve {upsolve.__version__} (vector level: ")
     for arguments in [], ["--help"], ["fold", "--help"], ["game", "-h"], ["cycles", "-h"], ["segment", "-h"]:
         status, out, _ = command(*arguments)
         assert status == 0

@@ -124,7 +124,8 @@ class CollectorPaused:
 
     def __enter__(self) -> None:
         self.was_enabled = gc.isenabled()
-        gc.disable()
+        if self.was_enabled:  # or else another thread may enable it meanwhile, and nobody would again
+            gc.disable()
 
     def __exit__(self, *error: object) -> None:
         if self.was_enabled:

@@ -63,7 +63,7 @@ def test_infinity_leaves_integers_exact():
         (np.array([math.nan, 1]), "edge 0 is not a number"),
         ([1, Decimal("sNaN")], "edge 1 is not a number"),
         ([1, None], "edge 1 is missing"),
-        (np.ma.array([1, 2], mask=[0, 1]), "edge 1 is missing"),
+        (np.ma.array([1, 2], mask=[0, 1]), "edge 1 is masked"),
         ([1, pd.NA], "edge 1 is <NA>"),
         ([1, "2"], "edge 1 is '2', not an int"),
         ([True, 1], "edge 0 is True"),

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import pickle
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -190,7 +191,8 @@ def test_texts_may_come_from_a_database_cursor(flat):
     assert list(map(list, found)) == list(map(list, ours.encode_batch(LINES, flat=flat)))
 
 
-def test_it_is_the_function_of_datasets_map():
+def test_it_is_the_function_of_datasets_map(monkeypatch):
+    monkeypatch.setattr("os.environ", os.environ)  # to be put back, since `map` leaves a plain dict there
     datasets, ours = pytest.importorskip("datasets"), both()[0]
     table = datasets.Dataset.from_dict({"text": LINES[:50]})
     for chosen in {"batched": False}, {"batched": True, "num_proc": 2}:

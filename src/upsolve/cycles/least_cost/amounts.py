@@ -50,7 +50,7 @@ def _as_array(costs: Any, edges: int) -> Array:
     if isinstance(costs, bytes | Mapping | Set) or not hasattr(costs, "__iter__"):
         raise InputError(f"costs should be a sequence with a number for each edge, not {quote(costs)}")
     if np.ma.is_masked(costs):
-        _refuse(costs, costs.mask, "is missing")
+        _refuse(costs, costs.mask, "is masked")
     if hasattr(costs, "__array__") or isinstance(costs, memoryview):
         array = np.array(costs)
     else:

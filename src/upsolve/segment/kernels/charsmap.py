@@ -153,9 +153,9 @@ class ModelNormaliser(Normaliser):
     ) -> None:
         self.map, self.literals = CharacterMap(units, replacements), literals
         self.space = 0x2581 if spaces.escape_whitespaces else 32
-        self.collapse = spaces.remove_extra_whitespaces
+        self.collapse = bool(spaces.remove_extra_whitespaces)  # a saved file could hold any JSON
         self.suffix = spaces.add_dummy_prefix and spaces.suffix
-        self.prefix = spaces.add_dummy_prefix and not self.suffix
+        self.prefix = bool(spaces.add_dummy_prefix) and not self.suffix
         self.quiet = zeros("B", 0x10000)
         for code in range(0x10000):
             node = self.map.after(0, code)
