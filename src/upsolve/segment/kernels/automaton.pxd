@@ -11,7 +11,8 @@ cdef class Automaton:
 
     cdef Py_ssize_t label_of(self, unsigned int code) noexcept nogil
     cdef Py_ssize_t slot(self, Py_ssize_t state, Py_ssize_t label) noexcept nogil
-    cdef void write_labels(self, unsigned int[::1] codes, Py_ssize_t size, int[::1] labels) noexcept nogil
+    cdef int scan_pairs(self, Py_ssize_t size, int[::1] ending) except -1 nogil
+    cdef Py_ssize_t write_labels(self, unsigned int[::1] codes, Py_ssize_t size, int[::1] labels) noexcept nogil
     cdef Py_ssize_t advance(self, Py_ssize_t state, Py_ssize_t label) noexcept nogil
     cdef int scan(self, unsigned int[::1] codes, Py_ssize_t size, int[::1] ending) except -1 nogil
     cdef int scan_lanes(self, unsigned int[::1] codes, Py_ssize_t size, int[::1] ending) except -1 nogil

@@ -16,9 +16,9 @@ from __future__ import annotations
 import cython as cy
 
 if cy.compiled:
-    from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch, prefetch_far
+    from cython.cimports.upsolve.runtime.primitives import check_signals, prefetch
 else:
-    from upsolve.runtime.primitives import check_signals, prefetch, prefetch_far
+    from upsolve.runtime.primitives import check_signals, prefetch
 
 LANES = cy.declare(cy.const[cy.int], 16)
 COMMON = cy.declare(cy.const[cy.int], 256)  # labels whose pairs stay in the cache
@@ -46,7 +46,8 @@ class Automaton:
         """Set `ending[p]` to the list for the first p of `size` letters."""
         if size >= LANES * (4 * self.longest + 8):
             return self.scan_lanes(codes, size, ending)
-        self.write_labels(codes, size, ending)
+        if self.write_labels(codes, size, ending) > COMMON:
+            return self.scan_pairs(size, ending)
         state: cy.Py_ssize_t = 0
         for at in range(size):
             state = self.advance(state, ending[at + 1]) if ending[at + 1] else 0
@@ -58,22 +59,44 @@ class Automaton:
                 check_signals()
         return 0
 
-    def write_labels(self, codes: cy.uint[::1], size: cy.Py_ssize_t, labels: cy.int[::1]) -> cy.void:
-        """Write from `labels[1]`, and start loading the node for each two and three letters in a row.
-
-        In a large alphabet those nodes are far apart, and the scan would wait for each in turn.
-        """
+    def write_labels(self, codes: cy.uint[::1], size: cy.Py_ssize_t, labels: cy.int[::1]) -> cy.Py_ssize_t:
+        """Write from `labels[1]`, and return the highest."""
         highest: cy.Py_ssize_t = 0
         for at in range(size):
             labels[at + 1] = self.label_of(codes[at])
             highest = max(highest, labels[at + 1])
-        if highest > COMMON:
-            for at in range(1, size):
-                prefetch_far(cy.address(self.nodes[4 * self.slot(labels[at], labels[at + 1])]))
-            for at in range(1, size - 1):
-                pair: cy.Py_ssize_t = self.slot(labels[at], labels[at + 1])
-                pair *= self.nodes[4 * pair + 1] == labels[at + 1]
-                prefetch_far(cy.address(self.nodes[4 * self.slot(pair, labels[at + 2])]))
+        return highest
+
+    def scan_pairs(self, size: cy.Py_ssize_t, ending: cy.int[::1]) -> cy.int:
+        """`scan` for a large alphabet, whose nodes are far apart. `ending` comes with the labels.
+
+        Most states there depend on the last two letters alone, so they can all be loaded at once. A state
+        is deeper only if three letters in a row start a word, or if the state before it is deeper too.
+        """
+        for at in range(1, size):
+            prefetch(cy.address(self.nodes[4 * self.slot(ending[at], ending[at + 1])]))
+        after: cy.Py_ssize_t = 0
+        for at in range(size, 1, -1):
+            label: cy.Py_ssize_t = ending[at]
+            pair = self.slot(ending[at - 1], label)
+            exists: cy.Py_ssize_t = self.nodes[4 * pair + 1] == label
+            pair = label ^ ((label ^ pair) & -exists)  # GCC would branch on a conditional
+            prefetch(cy.address(self.nodes[4 * self.slot(pair, after)]))
+            ending[at], after = pair, label
+        state: cy.Py_ssize_t = 0
+        before: cy.Py_ssize_t = 0  # the state for the two letters before
+        for at in range(1, size + 1):
+            pair = ending[at]
+            label = self.nodes[4 * pair + 1]
+            triple = self.slot(before, label)
+            deeper: cy.int = (self.nodes[4 * triple + 1] == label) * (triple != pair) + (state != before)
+            state = self.advance(state, label) if deeper * label else pair
+            found: cy.Py_ssize_t = self.nodes[4 * state + 3]
+            ending[at], before = found, pair
+            prefetch(cy.address(self.entries[4 * found]))
+            if at & 0xFFFFF == 0:
+                check_signals()
+        return 0
 
     def slot(self, state: cy.Py_ssize_t, label: cy.Py_ssize_t) -> cy.Py_ssize_t:
         """Where a state's child would be. `nodes` has room for any label after any base."""
