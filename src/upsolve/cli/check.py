@@ -11,11 +11,10 @@ from upsolve.cli import contest_options
 from upsolve.cli.commands import CHECK_FAILED
 from upsolve.cli.report import tell
 from upsolve.contest import checking
-from upsolve.contest.juries.checkers import ICPC_ACCEPTED, ICPC_REJECTED
 from upsolve.errors import InputError, OutOfMemory
 from upsolve.formats.files import check_outputs, save
 from upsolve.formats.source import Source
-from upsolve.problem.verdict import MALFORMED, Verdict
+from upsolve.problem.verdict import ICPC_ACCEPTED, ICPC_REJECTED, MALFORMED, Verdict
 
 EXAMPLES = """\
 upsolve check cycles graph.in mine.out             0 accepted, 1 wrong, 2 malformed, 3 not the output's fault

@@ -3,6 +3,7 @@
 from upsolve.result import Result
 
 ACCEPTED, WRONG_ANSWER, BAD_WITNESS, MALFORMED = "accepted", "wrong answer", "bad witness", "malformed output"
+ICPC_ACCEPTED, ICPC_REJECTED = 42, 43
 
 
 class Verdict(Result):

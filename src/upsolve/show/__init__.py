@@ -1,6 +1,6 @@
 """Renders a `Story`, which a problem's picture.py describes, as text, a picture or a page."""
 
-from importlib import import_module
+from upsolve.runtime.lazy_names import module_getattr
 
 __all__ = ["Story", "as_page", "as_svg", "as_text", "check_name", "save"]
 
@@ -21,8 +21,4 @@ else:
         "check_name": "saving",
         "save": "saving",
     }
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module 'upsolve.show' has no attribute {name!r}")
-        return getattr(import_module(f"upsolve.show.{_MODULES[name]}"), name)
+    __getattr__ = module_getattr(__name__, _MODULES)

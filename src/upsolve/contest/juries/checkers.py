@@ -14,9 +14,8 @@ from upsolve.contest.juries.jury import Test
 from upsolve.contest.programs.program import Limits, Program, Run
 from upsolve.contest.programs.running import Runner
 from upsolve.errors import counted, quote
-from upsolve.problem.verdict import ACCEPTED, MALFORMED, WRONG_ANSWER, Verdict
+from upsolve.problem.verdict import ACCEPTED, ICPC_ACCEPTED, ICPC_REJECTED, MALFORMED, WRONG_ANSWER, Verdict
 
-ICPC_ACCEPTED, ICPC_REJECTED = 42, 43
 # testlib's 4 is for tokens after the end, and 8 for an early end. Its 3 is the jury's own failure.
 _TESTLIB = {0: ACCEPTED, 1: WRONG_ANSWER, 2: MALFORMED, 4: MALFORMED, 8: MALFORMED}
 _TESTLIB_FAILED = 3

@@ -30,7 +30,7 @@ from upsolve.contest.programs.running import Runner, largest_stack
 from upsolve.errors import InputError, counted
 from upsolve.formats.source import Source
 from upsolve.problem.judge import Judge
-from upsolve.problem.verdict import Verdict
+from upsolve.problem.verdict import ICPC_ACCEPTED, ICPC_REJECTED, Verdict
 
 JUDGE = Judge(name="your judge", cpp_standard="gnu++23")
 _JURY_MEMORY, _JURY_STACK = 2048, 1024  # MB
