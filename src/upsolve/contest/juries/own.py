@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 from upsolve.contest.excerpts import excerpt
 from upsolve.contest.juries.checkers import (
-    ICPC_ACCEPTED,
-    ICPC_REJECTED,
     Checker,
     call_checker,
     compare_tokens,
