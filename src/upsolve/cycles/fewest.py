@@ -180,7 +180,8 @@ class Cutter:
     def _shelf_for(self, size: int) -> _Shelf:
         if not self.shelves or 2 * (self.shelves[-1].used + size) > len(self.shelves[-1].ends):
             if len(self.shelves) % 8 == 7:
-                require(12 * 8 * _SHELF, "holding more of the edges at protected vertices")
+                coming = min(8 * _SHELF, self.size - self.seen)  # at most, before the next check
+                require(12 * coming, "holding more of the edges at protected vertices")
             room = max(size, min(_SHELF, self.size - self.seen))
             self.shelves.append(_Shelf(room, self.keep == "positions"))
         return self.shelves[-1]
