@@ -79,13 +79,12 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="signals")
 @pytest.mark.parametrize("problem", ["game", "segment"])
-def test_ctrl_c_stops_a_job_of_minutes(problem):
+def test_ctrl_c_stops_a_job_of_minutes(problem, tmp_path):
     words = "".join(f"{'a' * size} {size}\n" for size in range(1, 3001))
     case = {"game": "18 19 " + "1 " * 684, "segment": f"3000\n{words}{'a' * 50_000_000}"}[problem]
-    arguments = [*COMMAND, problem, "--witness"]
-    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        process.stdin.write(case)
-        process.stdin.close()
+    (tmp_path / "case.in").write_text(case)  # a pipe would keep us waiting while the job reads it
+    arguments = [*COMMAND, problem, "--witness", tmp_path / "case.in"]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
         time.sleep(2)
         process.send_signal(signal.SIGINT)
         assert (process.wait(20), process.stderr.read()) == (130, "")

@@ -2,12 +2,15 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 import upsolve
+from upsolve.formats.kernels import numbers
 from upsolve.runtime import levels
+from upsolve.runtime.kernels import processor
 
 SOURCE = Path(upsolve.__file__).parent
 TESTS = Path(__file__).parent.parent
@@ -73,6 +76,12 @@ def test_a_level_that_the_machine_lacks_is_refused(monkeypatch, runs, cause):
     monkeypatch.setenv("UPSOLVE_VECTORS", "v4")
     with pytest.raises(upsolve.InputError, match=cause):
         levels.prefer_widest(["kernels"])
+
+
+@pytest.mark.small
+def test_only_a_build_with_levels_asks_the_processor():
+    has_levels = numbers.COMPILED and sysconfig.get_platform() == "linux-x86_64"
+    assert any(processor.features()) == has_levels
 
 
 def test_the_version_shows_the_level():

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from upsolve.runtime.memory import Pool, zeros
+from upsolve.runtime.memory import Pool, claim, zeros
 
 pytestmark = pytest.mark.small
 
@@ -29,3 +29,9 @@ def test_a_pool_lends_each_item_to_one_user():
     pool.give_back(first)
     assert pool.take() is first
     assert pool.take() is not first
+
+
+def test_claiming_pages_leaves_them_zero():
+    array = zeros("B", (9 << 20) + 1)
+    claim(array, threads=2)
+    assert array == bytes(len(array))
