@@ -150,15 +150,12 @@ class Cutter:
         batch.free, batch.held, batch.indices = ends, _NOTHING, _NOTHING
         # Edges between protected vertices form a forest apart. They are held only to keep the cut in order.
         batch.last_counted = -1 if self.keep else self.last_protected
-        if (self.all_protected and not self.keep) or not (
-            self.marks or edges.count_up_to(ends, self.last_protected)
-        ):
+        if self.all_protected and not self.keep:
             return batch
-        free, held, indices = (
-            batch.room("free", 2 * size),
-            batch.room("held", 2 * size),
-            batch.room("indices", size),
-        )
+        if not self.marks and not edges.count_up_to(ends, self.last_protected):  # every edge is free
+            return batch
+        free, held = batch.room("free", 2 * size), batch.room("held", 2 * size)
+        indices = batch.room("indices", size)
         count = edges.split(ends, self.last_protected, self.marks, bool(self.keep), free, held, indices)
         batch.free, batch.held, batch.indices = free[: 2 * (size - count)], held[: 2 * count], indices[:count]
         return batch
@@ -197,11 +194,9 @@ class Cutter:
     def _join(self, batch: Batch) -> int:
         closing = batch.room("closing", len(batch.free) // 2)
         closing = closing[: union_find.join(self.forest, batch.free, closing, self.is_shared)]
-        cuts = (
-            edges.count_starting_up_to(batch.free, closing, batch.last_counted)
-            if batch.last_counted >= 0
-            else 0
-        )
+        cuts = 0
+        if batch.last_counted >= 0:
+            cuts = edges.count_starting_up_to(batch.free, closing, batch.last_counted)
         self.batches.give_back(batch)
         return cuts
 

@@ -10,7 +10,6 @@ import sys
 
 from upsolve.errors import InputError, quote
 from upsolve.runtime.memory import require, zeros
-from upsolve.runtime.threads import pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 CHUNK = 1 << 18  # with what is parsed from it, fits a core's own cache
 MAX_UNZIPPED = 1 << 28
 _CUT_SHORT = "was cut short while it was being read"
-_STRETCH = 4 << 20  # of a large file, read by one thread
+_STRETCH = 4 << 20  # of a large file, read at a time so that Ctrl-C is prompt
 
 
 def path_name(path: object) -> str:
@@ -145,15 +144,15 @@ class Source:
         except UnicodeError as error:
             raise self.error(f"is not {self.encoding.upper()} text: {error}") from None
 
-    def whole(self, threads: int = 1) -> memoryview:
+    def whole(self) -> memoryview:
         """All of `chunks`."""
         if self.encoding != "utf-8":
             return self._gathered(self.chunks())
-        data = self.binary(threads)
+        data = self.binary()
         self.had_bom = data[:3] == codecs.BOM_UTF8
         return data[3:] if self.had_bom else data
 
-    def binary(self, threads: int = 1) -> memoryview:
+    def binary(self) -> memoryview:
         """All of `raw_chunks`: a copy, unless the file is large and `before_mapping` is set."""
         if not (size := self._size_if_large()):
             return self._gathered(self.raw_chunks())
@@ -166,11 +165,8 @@ class Source:
             return memoryview(mapped)[self.stream.tell() :]
         require(size, "this file")
         data, start = zeros("B", size), self.stream.tell()
-        pipeline(
-            range(0, size, _STRETCH),
-            lambda at: self.read_at(start + at, data[at : at + _STRETCH]),
-            threads=threads,
-        )
+        for at in range(0, size, _STRETCH):
+            self.read_at(start + at, data[at : at + _STRETCH])
         return data
 
     def read_bytes(self, *, text: bool) -> bytes:

@@ -53,9 +53,8 @@ def zeros(kind: str, count: int, sparse: bool = False) -> memoryview:
     except OSError as error:
         raise MemoryError from error
     try:  # noqa: SIM105 (contextlib is slow to import)
-        pages.madvise(
-            mmap.MADV_NOHUGEPAGE if sparse else mmap.MADV_HUGEPAGE
-        )  # huge ones save faults and TLB misses
+        # Huge pages save faults and TLB misses.
+        pages.madvise(mmap.MADV_NOHUGEPAGE if sparse else mmap.MADV_HUGEPAGE)
     except (AttributeError, OSError):
         pass
     return memoryview(pages)[:size].cast(item)

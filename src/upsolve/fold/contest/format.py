@@ -25,7 +25,7 @@ _SAMPLE = 1 << 12  # bytes that show whether a text is a CSV
 
 
 def read(source: Source, packed: bool = False, threads: int = 1) -> Grid:
-    data = source.whole(threads)
+    data = source.whole()
     _refuse_csv(bytes(data[:_SAMPLE]))
     if not packed and (grid := _in_place(data, threads)):
         return grid
