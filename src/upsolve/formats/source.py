@@ -98,7 +98,7 @@ class Source:
         before = error.object[: error.start].decode(self.encoding, "replace")
         return self.error(
             f"byte 0x{error.object[error.start]:02x} is not {self.encoding.upper()} text; "
-            "name the encoding with --encoding, which is for every text file given",
+            "name the encoding with --encoding",
             first_line + before.count("\n"),
         )
 
